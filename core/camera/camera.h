@@ -1,0 +1,37 @@
+/* An exact pinhole camera, with square pixels and its axis through the middle of the picture.
+ * The world is in metres, with +Y up and the ground at y = 0. */
+#pragma once
+
+#include "base/geometry.h"
+
+#define POPUP_DEFAULT_CAMERA_HEIGHT 1.6 /* metres */
+#define POPUP_MIN_FIELD_OF_VIEW 1.0     /* degrees across the width */
+#define POPUP_MAX_FIELD_OF_VIEW 170.0
+
+/* Where the horizon meets the left and right edges, in fractions of the height from the top. It
+ * may lie outside 0..1. */
+typedef struct {
+  double left, right;
+} PopupHorizon;
+
+typedef struct {
+  PopupVector position;
+  PopupVector right, up, forward; /* unit axes */
+  double half_width, half_height; /* of the picture, one metre along `forward` */
+} PopupCamera;
+
+/* The camera above the origin, facing -Z, whose pitch and roll put the horizon at `horizon`.
+ * `aspect` is width over height, and `field_of_view` is in degrees across the width. */
+PopupCamera popup_camera_from_horizon(double aspect, PopupHorizon horizon, double field_of_view,
+                                      double height);
+
+PopupHorizon popup_camera_get_horizon(const PopupCamera *camera);
+
+/* The direction through `point`, scaled to advance one metre along `forward`. */
+PopupVector popup_camera_ray(const PopupCamera *camera, PopupPoint point);
+
+/* Where `position` is seen. It must be in front of the camera. */
+PopupPoint popup_camera_project(const PopupCamera *camera, PopupVector position);
+
+/* Metres from the camera to `position`, along `forward`. */
+double popup_camera_depth(const PopupCamera *camera, PopupVector position);

@@ -1,0 +1,23 @@
+/* What a photo shows of the camera that took it. */
+#pragma once
+
+#include "camera/camera.h"
+
+#define POPUP_MAX_VANISHING_POINTS 4
+
+typedef enum {
+  POPUP_LENS_PRIOR,
+  POPUP_LENS_VANISHING_POINTS,
+  POPUP_LENS_EXIF,
+  POPUP_LENS_USER,
+} PopupLensSource;
+
+typedef struct {
+  PopupHorizon horizon;
+  double field_of_view; /* degrees across the width */
+  PopupLensSource lens_source;
+  double confidence; /* in the horizon, 0..1 */
+  /* Where level lines meet, best supported first: the point (x / z, y / z), in fractions. */
+  PopupVector vanishing_points[POPUP_MAX_VANISHING_POINTS];
+  int vanishing_point_count;
+} PopupPerspective;

@@ -1,0 +1,39 @@
+/* 8-bit pictures: photos (sRGB, 3 channels, or 4 with straight alpha), label maps and masks. */
+#pragma once
+
+#include <glib.h>
+
+/* Rows run from the top with no padding, and channels are interleaved. Images are counted
+ * references, and nobody changes one after the function that made it has returned it. */
+typedef struct {
+  int width, height, channels;
+  guint8 *pixels;
+} PopupImage;
+
+/* A pixel with less alpha than this is not part of the photo. */
+#define POPUP_OPAQUE_ENOUGH 128
+
+/* All zero. */
+PopupImage *popup_image_new(int width, int height, int channels);
+PopupImage *popup_image_copy(const PopupImage *image);
+PopupImage *popup_image_ref(const PopupImage *image);
+void popup_image_unref(PopupImage *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupImage, popup_image_unref)
+
+/* `image` as it is meant to be seen, given its EXIF orientation (1 to 8). */
+PopupImage *popup_image_orient(const PopupImage *image, int orientation);
+
+/* The orientation that undoes `orientation`. */
+int popup_orientation_invert(int orientation);
+
+static inline guint8 *popup_image_at(const PopupImage *image, int x, int y) {
+  return image->pixels + ((gsize)y * image->width + x) * image->channels;
+}
+
+static inline gsize popup_image_area(const PopupImage *image) {
+  return (gsize)image->width * image->height;
+}
+
+static inline gsize popup_image_bytes(const PopupImage *image) {
+  return popup_image_area(image) * image->channels;
+}

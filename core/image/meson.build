@@ -1,0 +1,1 @@
+core_sources += files('image.c', 'image-file.c', 'resample.c')

@@ -1,0 +1,34 @@
+/* The slow stage, which depends on the photo alone and is therefore cached. */
+#pragma once
+
+#include "base/task.h"
+#include "camera/perspective.h"
+#include "label/labels.h"
+
+/* A method with its trained model, loaded once for any number of photos. Thread-safe. */
+typedef struct PopupLabeller PopupLabeller;
+
+/* `method` is "auto" or a method's name. With a NULL `model`, it takes the built-in one. */
+PopupLabeller *popup_labeller_new(const char *method, GFile *model, GError **error);
+void popup_labeller_free(PopupLabeller *labeller);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupLabeller, popup_labeller_free)
+
+/* A counted reference that never changes. */
+typedef struct {
+  /* At the working size, with POPUP_LABEL_COUNT channels that add up to about 255. */
+  PopupImage *likelihoods;
+  PopupPerspective perspective;
+  double confidence; /* that the photo gives a good model, 0..1 */
+} PopupAnalysis;
+
+/* `photo` is upright. `exif_field_of_view` is what popup_lens_from_exif() gave, or 0. */
+PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
+                             double exif_field_of_view, guint32 seed, const PopupTask *task,
+                             GError **error);
+PopupAnalysis *popup_analysis_ref(const PopupAnalysis *analysis);
+void popup_analysis_unref(PopupAnalysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupAnalysis, popup_analysis_unref)
+
+/* A compact, versioned form, which gives back exactly the same analysis. */
+GBytes *popup_analysis_to_bytes(const PopupAnalysis *analysis);
+PopupAnalysis *popup_analysis_from_bytes(GBytes *bytes, GError **error);

@@ -1,0 +1,14 @@
+/* Writes a scene to a model file. */
+#pragma once
+
+#include "base/task.h"
+#include "scene/scene.h"
+
+typedef enum { POPUP_FORMAT_GLB, POPUP_FORMAT_GLTF, POPUP_FORMAT_VRML } PopupFormat;
+
+/* Reads "glb", "gltf" or "wrl", in either case. */
+gboolean popup_format_parse(const char *extension, PopupFormat *format, GError **error);
+
+/* The model appears whole or not at all: a failure or a cancel leaves an earlier one as it was. */
+gboolean popup_scene_export(const PopupScene *scene, PopupFormat format, GFile *file,
+                            const PopupTask *task, GError **error);

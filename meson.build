@@ -1,0 +1,37 @@
+project(
+  'photo-popup',
+  'c',
+  version: '1.0.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>= 1.1',
+  default_options: ['c_std=c17', 'buildtype=release', 'debug=true', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+gnome = import('gnome')
+
+add_project_arguments(
+  '-DGETTEXT_PACKAGE="@0@"'.format(meson.project_name()),
+  '-DPOPUP_VERSION="@0@"'.format(meson.project_version()),
+  '-DG_LOG_DOMAIN="Popup"',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wmissing-prototypes',
+    '-Wstrict-prototypes',
+    '-Wformat=2',
+    '-Wvla',
+    # GTK and GIMP fix the signatures of callbacks.
+    '-Wno-unused-parameter',
+    # These let loops vectorise, and change no result.
+    '-fno-math-errno',
+    '-fno-trapping-math',
+    # Fused multiply-adds would make results depend on the processor.
+    '-ffp-contract=off',
+  ),
+  language: 'c',
+)
+
+subdir('models')
+subdir('core')
+subdir('tools')
+subdir('tests')

@@ -1,0 +1,121 @@
+# shellcheck shell=bash
+# The build environment: this machine where it has GIMP 3, else a Debian 13 root in the cache.
+
+cache=${POPUP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/photo-popup}
+root=$cache/debian-13
+
+die() {
+  echo "run: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# confirm ACTION: goes ahead unasked only for root without a terminal.
+confirm() {
+  local answer
+  if [[ -t 0 ]]; then
+    read -rp "Photo Pop-up needs to $1. Go ahead? [y/N] " answer
+    [[ $answer == [yY]* ]] || die "stopped; nothing was installed"
+  elif ((EUID != 0)); then
+    die "needs to $1; run it in a terminal, or as root"
+  fi
+}
+
+apt_install='export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8
+  apt-get -qq update && apt-get -qq install -y --no-install-recommends "$@"'
+
+# missing_packages DPKG_FOLDER PACKAGE...
+missing_packages() {
+  local status=$1/status
+  shift
+  comm -23 <(printf '%s\n' "$@" | sort -u) <(
+    awk '/^Package:/ {name = $2} /^Status: install ok installed/ {print name}' "$status" | sort -u
+  )
+}
+
+install_on_machine() {
+  local missing
+  mapfile -t missing < <(missing_packages /var/lib/dpkg "$@")
+  ((${#missing[@]})) || return 0
+  confirm "install these system packages: ${missing[*]}"
+  as_root sh -c "$apt_install" sh "${missing[@]}" >&2
+}
+
+make_root() {
+  if ! has debootstrap || ! has bwrap; then
+    has apt-get || die "install GIMP 3 with its development files, or debootstrap and bubblewrap"
+    install_on_machine debootstrap bubblewrap
+  fi
+  ((EUID == 0)) || confirm "use sudo to make a Debian 13 root in $root"
+  echo "Making a Debian 13 root for GIMP 3 in $root. This takes a few minutes, once." >&2
+  as_root rm -rf --one-file-system "$root.part"
+  # In its own mount namespace, so that no mount outlives it.
+  as_root unshare --mount debootstrap --variant=minbase trixie "$root.part" >"$cache/debootstrap.log" ||
+    die "debootstrap failed; see $cache/debootstrap.log"
+  echo force-unsafe-io | as_root tee "$root.part/etc/dpkg/dpkg.cfg.d/unsafe-io" >/dev/null
+  as_root mv "$root.part" "$root"
+}
+
+install_in_root() {
+  local missing
+  [[ -d $root ]] || make_root
+  mapfile -t missing < <(missing_packages "$root/var/lib/dpkg" "$@")
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || confirm "use sudo to install packages in $root"
+  echo "Installing in $root: ${missing[*]}" >&2
+  as_root bwrap --bind "$root" / --dev /dev --proc /proc --unshare-pid --unsetenv TMPDIR \
+    --ro-bind-try /etc/resolv.conf /etc/resolv.conf --setenv PATH /usr/sbin:/usr/bin \
+    sh -c "$apt_install" sh "${missing[@]}" >"$cache/apt.log" ||
+    die "installing failed; see $cache/apt.log"
+}
+
+machine_has_gimp() {
+  has gimp-console-3.0 || has gimp-console-3.2 || has gimp-console-3
+}
+
+# provide GROUP...: installs the packages listed in scripts/packages/GROUP.txt.
+provide() {
+  local group packages=()
+  for group; do
+    mapfile -t -O "${#packages[@]}" packages < <(grep -o '^[^ #]\+' "$top/scripts/packages/$group.txt")
+  done
+  mkdir -p "$cache"
+  (
+    flock 9
+    if ! machine_has_gimp; then
+      install_in_root "${packages[@]}"
+    elif has apt-get; then
+      install_on_machine "${packages[@]}"
+    fi
+  ) 9>"$cache/lock"
+}
+
+# inside COMMAND...: the root gives /usr and /etc, and all else keeps its place on this machine.
+# This machine's own /usr and /etc are under /host.
+inside() {
+  if machine_has_gimp; then
+    "$@"
+    return
+  fi
+  local path mounts=(--ro-bind "$root/usr" /usr --ro-bind "$root/etc" /etc --bind / /host)
+  for path in /*; do
+    case $path in
+    /usr | /etc | /dev | /proc | /host | /bin | /sbin | /lib | /lib32 | /lib64 | /libx32) ;;
+    *) [[ ! -d $path ]] || mounts+=(--bind "$path" "$path") ;;
+    esac
+  done
+  for path in bin sbin lib lib64; do mounts+=(--symlink "usr/$path" "/$path"); done
+  for path in /etc/{passwd,group,hosts,resolv.conf,ssl/certs/ca-certificates.crt} /usr/src; do
+    [[ ! -e $root$path ]] || mounts+=(--bind-try "$path" "$path")
+  done
+  for path in /var/lib/dpkg /var/cache/fontconfig; do
+    [[ ! -d $path ]] || mounts+=(--ro-bind-try "$root$path" "$path")
+  done
+  bwrap "${mounts[@]}" --dev-bind /dev /dev --proc /proc --die-with-parent --chdir "$PWD" \
+    --setenv PATH /usr/bin:/usr/sbin --unsetenv PYTHONPATH --unsetenv LD_LIBRARY_PATH "$@"
+}
