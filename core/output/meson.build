@@ -1,0 +1,1 @@
+core_sources += files('raster.c', 'render.c', 'view.c')

@@ -1,0 +1,170 @@
+/* Triangles are clipped to the near plane and filled row by row. Two that share an edge compute it
+ * from the same numbers in the same order, so each cell along it goes to exactly one of them. */
+#include "output/raster.h"
+
+#include "base/parallel.h"
+
+#define NEAR_PLANE 0.01 /* metres */
+
+/* A vertex in the camera's frame, scaled so that it falls on the grid at (x / depth, y / depth). */
+typedef struct {
+  double x, y, depth, u, v;
+} Corner;
+
+static Corner corner_from_vertex(const PopupRaster *raster, const PopupCamera *camera,
+                                 PopupVector origin, const PopupVertex *vertex) {
+  PopupVector position = popup_vector_add(origin, (PopupVector){vertex->x, vertex->y, vertex->z});
+  PopupVector offset = popup_vector_subtract(position, camera->position);
+  double depth = popup_vector_dot(offset, camera->forward);
+  return (Corner){
+      (depth + popup_vector_dot(offset, camera->right) / camera->half_width) * raster->width / 2,
+      (depth - popup_vector_dot(offset, camera->up) / camera->half_height) * raster->height / 2,
+      depth, vertex->u, vertex->v};
+}
+
+static Corner corner_on_near_plane(Corner seen, Corner unseen) {
+  double t = (NEAR_PLANE - seen.depth) / (unseen.depth - seen.depth);
+  return (Corner){seen.x + t * (unseen.x - seen.x), seen.y + t * (unseen.y - seen.y), NEAR_PLANE,
+                  seen.u + t * (unseen.u - seen.u), seen.v + t * (unseen.v - seen.v)};
+}
+
+/* The first of `count` cells whose middle is at or past `coordinate`. */
+static inline int first_cell(double coordinate, int count) {
+  return (int)ceil(CLAMP(coordinate - 0.5, 0, count));
+}
+
+static double doubled_area(const PopupPoint p[3]) {
+  return (p[1].x - p[0].x) * (p[2].y - p[0].y) - (p[2].x - p[0].x) * (p[1].y - p[0].y);
+}
+
+/* The gradient that takes the values a, b and c at the facet's corners. */
+static PopupGradient gradient_through(const PopupFacet *facet, double a, double b, double c) {
+  const PopupPoint *p = facet->corners;
+  double area = doubled_area(p);
+  double per_x = ((b - a) * (p[2].y - p[0].y) - (c - a) * (p[1].y - p[0].y)) / area;
+  double per_y = ((c - a) * (p[1].x - p[0].x) - (b - a) * (p[2].x - p[0].x)) / area;
+  double at_anchor = a + per_x * (facet->anchor.x - p[0].x) + per_y * (facet->anchor.y - p[0].y);
+  return (PopupGradient){(float)at_anchor, (float)per_x, (float)per_y};
+}
+
+static void put_higher_first(Corner *a, Corner *b) {
+  if (a->y / a->depth > b->y / b->depth) {
+    Corner lower = *a;
+    *a = *b;
+    *b = lower;
+  }
+}
+
+static void add_facet(PopupRaster *raster, int mesh, Corner a, Corner b, Corner c) {
+  put_higher_first(&a, &b);
+  put_higher_first(&b, &c);
+  put_higher_first(&a, &b);
+  PopupFacet facet = {.mesh = mesh,
+                      .corners = {{a.x / a.depth, a.y / a.depth},
+                                  {b.x / b.depth, b.y / b.depth},
+                                  {c.x / c.depth, c.y / c.depth}}};
+  const PopupPoint *p = facet.corners;
+  if (!isnormal(doubled_area(p)))
+    return;
+  int top = first_cell(p[0].y, raster->height), bottom = first_cell(p[2].y, raster->height);
+  int left = first_cell(MIN(p[0].x, MIN(p[1].x, p[2].x)), raster->width);
+  int right = first_cell(MAX(p[0].x, MAX(p[1].x, p[2].x)), raster->width);
+  if (top == bottom || left == right)
+    return;
+
+  facet.anchor = (PopupPoint){left, top};
+  facet.inverse_depth = gradient_through(&facet, 1 / a.depth, 1 / b.depth, 1 / c.depth);
+  facet.u_over_depth = gradient_through(&facet, a.u / a.depth, b.u / b.depth, c.u / c.depth);
+  facet.v_over_depth = gradient_through(&facet, a.v / a.depth, b.v / b.depth, c.v / c.depth);
+  for (int band = top / raster->band_height; band * raster->band_height < bottom; band++)
+    g_array_append_val(raster->bands[band], raster->facets->len);
+  g_array_append_val(raster->facets, facet);
+}
+
+static void add_triangle(PopupRaster *raster, int mesh, const Corner *corners,
+                         const guint32 indices[3]) {
+  Corner kept[4];
+  int count = 0;
+  for (int i = 0; i < 3; i++) {
+    Corner from = corners[indices[i]], to = corners[indices[(i + 1) % 3]];
+    gboolean from_seen = from.depth >= NEAR_PLANE, to_seen = to.depth >= NEAR_PLANE;
+    if (from_seen)
+      kept[count++] = from;
+    if (from_seen != to_seen)
+      kept[count++] = from_seen ? corner_on_near_plane(from, to) : corner_on_near_plane(to, from);
+  }
+  for (int i = 2; i < count; i++)
+    add_facet(raster, mesh, kept[0], kept[i - 1], kept[i]);
+}
+
+PopupRaster *popup_raster_new(const PopupScene *scene, const PopupCamera *camera, int width,
+                              int height, int band_height) {
+  PopupRaster *raster = g_new(PopupRaster, 1);
+  int band_count = (height - 1) / band_height + 1;
+  *raster = (PopupRaster){.width = width,
+                          .height = height,
+                          .band_height = band_height,
+                          .band_count = band_count,
+                          .facets = g_array_new(FALSE, FALSE, sizeof(PopupFacet)),
+                          .bands = g_new(GArray *, band_count)};
+  for (int band = 0; band < band_count; band++)
+    raster->bands[band] = g_array_new(FALSE, FALSE, sizeof(guint));
+
+  for (guint m = 0; m < scene->meshes->len; m++) {
+    const PopupMesh *mesh = scene->meshes->pdata[m];
+    g_autofree Corner *corners = g_new(Corner, mesh->vertices->len);
+    for (guint i = 0; i < mesh->vertices->len; i++)
+      corners[i] = corner_from_vertex(raster, camera, mesh->origin,
+                                      &g_array_index(mesh->vertices, PopupVertex, i));
+    for (guint i = 0; i < mesh->indices->len; i += 3)
+      add_triangle(raster, (int)m, corners, &g_array_index(mesh->indices, guint32, i));
+  }
+  return raster;
+}
+
+void popup_raster_free(PopupRaster *raster) {
+  for (int band = 0; band < raster->band_count; band++)
+    g_array_unref(raster->bands[band]);
+  g_free((gpointer)raster->bands);
+  g_array_unref(raster->facets);
+  g_free(raster);
+}
+
+static inline double edge_at(PopupPoint top, PopupPoint bottom, double y) {
+  return top.x + (y - top.y) * ((bottom.x - top.x) / (bottom.y - top.y));
+}
+
+static inline void draw_row(const PopupFacet *facet, int index, int row, int width,
+                            int *restrict facets, float *restrict inverse_depths) {
+  const PopupPoint *p = facet->corners;
+  double y = row + 0.5;
+  int one = first_cell(edge_at(p[0], p[2], y), width);
+  int other = first_cell(y < p[1].y ? edge_at(p[0], p[1], y) : edge_at(p[1], p[2], y), width);
+  PopupGradient gradient = facet->inverse_depth;
+  float left = (float)(facet->anchor.x - 0.5), down = (float)(y - facet->anchor.y);
+  for (int x = MIN(one, other); x < MAX(one, other); x++) {
+    float inverse_depth = popup_gradient_at(gradient, (float)x - left, down);
+    gboolean nearer = inverse_depth > inverse_depths[x];
+    facets[x] = nearer ? index : facets[x];
+    inverse_depths[x] = nearer ? inverse_depth : inverse_depths[x];
+  }
+}
+
+POPUP_VECTORISED void popup_raster_draw_band(const PopupRaster *raster, int band, int *facets,
+                                             float *inverse_depths) {
+  int width = raster->width, first_row = band * raster->band_height;
+  for (gsize i = 0; i < (gsize)width * raster->band_height; i++) {
+    facets[i] = POPUP_NO_FACET;
+    inverse_depths[i] = 0;
+  }
+  for (guint i = 0; i < raster->bands[band]->len; i++) {
+    guint index = g_array_index(raster->bands[band], guint, i);
+    const PopupFacet *facet = &g_array_index(raster->facets, PopupFacet, index);
+    int top = first_cell(facet->corners[0].y, raster->height);
+    int bottom = first_cell(facet->corners[2].y, raster->height);
+    for (int row = MAX(top, first_row); row < MIN(bottom, first_row + raster->band_height); row++) {
+      gsize start = (gsize)(row - first_row) * width;
+      draw_row(facet, (int)index, row, width, facets + start, inverse_depths + start);
+    }
+  }
+}
