@@ -3,6 +3,7 @@
 
 cache=${POPUP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/photo-popup}
 root=$cache/debian-13
+python_tools=$cache/python-tools
 
 die() {
   echo "run: $*" >&2
@@ -99,7 +100,7 @@ provide() {
 # This machine's own /usr and /etc are under /host.
 inside() {
   if machine_has_gimp; then
-    "$@"
+    PATH=$PATH:$python_tools/bin "$@"
     return
   fi
   local path mounts=(--ro-bind "$root/usr" /usr --ro-bind "$root/etc" /etc --bind / /host)
@@ -110,12 +111,37 @@ inside() {
     esac
   done
   for path in bin sbin lib lib64; do mounts+=(--symlink "usr/$path" "/$path"); done
-  for path in /etc/{passwd,group,hosts,resolv.conf,ssl/certs/ca-certificates.crt} /usr/src; do
+  for path in /etc/{passwd,group,hosts,resolv.conf,ssl/certs/ca-certificates.crt} /usr/{,local/}src; do
     [[ ! -e $root$path ]] || mounts+=(--bind-try "$path" "$path")
   done
   for path in /var/lib/dpkg /var/cache/fontconfig; do
     [[ ! -d $path ]] || mounts+=(--ro-bind-try "$root$path" "$path")
   done
   bwrap "${mounts[@]}" --dev-bind /dev /dev --proc /proc --die-with-parent --chdir "$PWD" \
-    --setenv PATH /usr/bin:/usr/sbin --unsetenv PYTHONPATH --unsetenv LD_LIBRARY_PATH "$@"
+    --setenv PATH "/usr/bin:/usr/sbin:$python_tools/bin" \
+    --unsetenv PYTHONPATH --unsetenv LD_LIBRARY_PATH "$@"
 }
+
+# path_inside FILE: the absolute name by which a command run `inside` reaches that file.
+path_inside() {
+  local path
+  path=$(realpath -m -- "$1")
+  if ! machine_has_gimp && [[ $path == /usr/* || $path == /etc/* ]]; then path=/host$path; fi
+  printf '%s\n' "$path"
+}
+
+# provide_python_tools REQUIREMENTS
+provide_python_tools() (
+  flock 9
+  cmp -s "$1" "$python_tools/installed" && exit
+  inside python3 -m venv "$python_tools"
+  inside "$python_tools/bin/pip" install --quiet --requirement "$1" >&2
+  cp "$1" "$python_tools/installed"
+) 9>"$cache/lock"
+
+# provide_node_modules FOLDER: installs what FOLDER/package-lock.json names.
+provide_node_modules() (
+  flock 9
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
+    inside npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --no-update-notifier >&2
+) 9>"$cache/lock"
