@@ -1,0 +1,37 @@
+/* The file that holds a trained model, of any method: named sections of plain little-endian data.
+ *
+ *   header   "POPUPMDL", the version (32 bits), the MD5 sum of all that follows it (16 bytes), and
+ *            the method's name (20 bytes, padded with zeros)
+ *   section  its name (44 bytes, padded with zeros), its size in bytes (32 bits), and its data,
+ *            padded with zeros to a multiple of 16 bytes; repeated to the end of the file */
+#pragma once
+
+#include <glib.h>
+
+typedef struct PopupModelFile PopupModelFile;
+
+/* Checks the version, the sum and the layout, and keeps a reference to `bytes`. */
+PopupModelFile *popup_model_file_open(GBytes *bytes, GError **error);
+void popup_model_file_free(PopupModelFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupModelFile, popup_model_file_free)
+
+const char *popup_model_file_get_method(const PopupModelFile *file);
+
+/* The section `name` as an array of at least one item, which lives as long as `file`. */
+gconstpointer popup_model_file_get_array(const PopupModelFile *file, const char *name,
+                                         gsize item_size, int *count, GError **error);
+
+/* The section `name`, which must be `size` bytes long. */
+gconstpointer popup_model_file_get(const PopupModelFile *file, const char *name, gsize size,
+                                   GError **error);
+
+/* Sets the error for a model whose contents make no sense, and returns FALSE. */
+gboolean popup_model_file_reject(GError **error);
+
+typedef struct {
+  const char *name;
+  gconstpointer data;
+  gsize size;
+} PopupModelSection;
+
+GBytes *popup_model_file_write(const char *method, const PopupModelSection *sections, int count);
