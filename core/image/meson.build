@@ -1,1 +1,2 @@
 core_sources += files('image.c', 'image-file.c', 'resample.c')
+core_sources += files('plane.c')

@@ -25,6 +25,9 @@ typedef struct {
 PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
                              double exif_field_of_view, guint32 seed, const PopupTask *task,
                              GError **error);
+/* Takes over the reference to `likelihoods`. */
+PopupAnalysis *popup_analysis_new(PopupImage *likelihoods, PopupPerspective perspective,
+                                  double confidence);
 PopupAnalysis *popup_analysis_ref(const PopupAnalysis *analysis);
 void popup_analysis_unref(PopupAnalysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupAnalysis, popup_analysis_unref)

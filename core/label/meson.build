@@ -1,1 +1,3 @@
 core_sources += files('labels.c')
+core_sources += files('analysis.c', 'analysis-bytes.c', 'labelling.c')
+subdir('classic')

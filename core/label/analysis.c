@@ -1,0 +1,167 @@
+#include "label/analysis.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
+#include "label/classic/classic.h"
+#include "label/likelihoods.h"
+
+#define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
+#define PRIOR_DIAGONAL_VIEW 64.0            /* degrees; that of a 35 mm lens */
+#define GROUND_ROW_SHARE 0.05               /* of the width; less ground in a row is noise */
+#define HORIZON_CLEARANCE 0.02              /* of the height, above the ground */
+#define HORIZON_CONFIDENCE 0.3
+#define ENOUGH_OF_A_CLASS 0.05 /* of the photo */
+
+/* "auto" takes the first. */
+static const PopupMethod *const METHODS[] = {&popup_classic_method};
+
+struct PopupLabeller {
+  const PopupMethod *method;
+  PopupModelFile *file;
+  gpointer model;
+};
+
+static const PopupMethod *find_method(const char *name, GError **error) {
+  g_autoptr(GString) known = g_string_new("auto");
+  for (gsize i = 0; i < G_N_ELEMENTS(METHODS); i++) {
+    if (g_str_equal(name, METHODS[i]->name))
+      return METHODS[i];
+    g_string_append_printf(known, ", %s", METHODS[i]->name);
+  }
+  g_autofree char *shown = g_utf8_make_valid(name, -1);
+  g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
+              _("There is no method “%s” in this build. The methods are: %s."), shown, known->str);
+  return NULL;
+}
+
+static GBytes *read_model(const PopupMethod *method, GFile *model, GError **error) {
+  if (!model) {
+    g_autofree char *path = g_strdup_printf("/photo-popup/models/%s.model", method->name);
+    return g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, error);
+  }
+  g_autoptr(GFileInfo) info =
+      g_file_query_info(model, "standard::size,standard::type", 0, NULL, error);
+  if (!info)
+    return NULL;
+  if (g_file_info_get_file_type(info) != G_FILE_TYPE_REGULAR ||
+      g_file_info_get_size(info) > MAX_MODEL_SIZE) {
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_LIMIT, _("A model is a file of at most %d MB."),
+                (int)(MAX_MODEL_SIZE >> 20));
+    return NULL;
+  }
+  return g_file_load_bytes(model, NULL, NULL, error);
+}
+
+/* `wanted` is NULL if any method will do. */
+static PopupLabeller *load_labeller(const PopupMethod *wanted, GFile *model, GError **error) {
+  g_autoptr(GBytes) bytes = read_model(wanted ? wanted : METHODS[0], model, error);
+  g_autoptr(PopupModelFile) file = bytes ? popup_model_file_open(bytes, error) : NULL;
+  const PopupMethod *method = file ? find_method(popup_model_file_get_method(file), error) : NULL;
+  if (!method)
+    return NULL;
+  if (wanted && method != wanted) {
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
+                _("The model is for the method “%s”, not “%s”."), method->name, wanted->name);
+    return NULL;
+  }
+  gpointer loaded = method->load(file, error);
+  if (!loaded)
+    return NULL;
+  PopupLabeller *labeller = g_new(PopupLabeller, 1);
+  *labeller = (PopupLabeller){method, g_steal_pointer(&file), loaded};
+  return labeller;
+}
+
+PopupLabeller *popup_labeller_new(const char *method, GFile *model, GError **error) {
+  const PopupMethod *wanted = NULL;
+  if (!g_str_equal(method, "auto")) {
+    wanted = find_method(method, error);
+    if (!wanted)
+      return NULL;
+  }
+  PopupLabeller *labeller = load_labeller(wanted, model, error);
+  if (!labeller && model) {
+    g_autofree char *name = g_file_get_parse_name(model);
+    g_prefix_error(error, _("Cannot use the model “%s”: "), name);
+  }
+  return labeller;
+}
+
+void popup_labeller_free(PopupLabeller *labeller) {
+  labeller->method->free(labeller->model);
+  popup_model_file_free(labeller->file);
+  g_free(labeller);
+}
+
+/* Section 5.2: the horizon cannot lie below any ground. */
+static PopupHorizon raise_above_ground(PopupHorizon horizon, const PopupImage *likelihoods) {
+  for (int y = 0; y < likelihoods->height; y++) {
+    int ground = 0;
+    for (int x = 0; x < likelihoods->width; x++)
+      ground += popup_likeliest_class(popup_image_at(likelihoods, x, y)) == POPUP_LABEL_GROUND;
+    if (ground > GROUND_ROW_SHARE * likelihoods->width) {
+      double lowest = (double)y / likelihoods->height - HORIZON_CLEARANCE;
+      return (PopupHorizon){MIN(horizon.left, lowest), MIN(horizon.right, lowest)};
+    }
+  }
+  return horizon;
+}
+
+static PopupPerspective find_perspective(const PopupImage *photo, const PopupEstimate *estimate,
+                                         double exif_field_of_view) {
+  double half_width = tan(PRIOR_DIAGONAL_VIEW / 2 * POPUP_DEGREE) * photo->width /
+                      hypot(photo->width, photo->height);
+  double view = exif_field_of_view > 0 ? exif_field_of_view : 2 * atan(half_width) / POPUP_DEGREE;
+  return (PopupPerspective){
+      .horizon = raise_above_ground(estimate->horizon, estimate->likelihoods),
+      .field_of_view = CLAMP(view, POPUP_MIN_FIELD_OF_VIEW, POPUP_MAX_FIELD_OF_VIEW),
+      .lens_source = exif_field_of_view > 0 ? POPUP_LENS_EXIF : POPUP_LENS_PRIOR,
+      .confidence = HORIZON_CONFIDENCE,
+  };
+}
+
+/* How sure the labels are, and less if there is no ground for things to stand on. */
+static double find_confidence(const PopupImage *likelihoods) {
+  double area = (double)popup_image_area(likelihoods), sure = 0, ground = 0;
+  for (gsize i = 0; i < popup_image_bytes(likelihoods); i += POPUP_LABEL_COUNT) {
+    PopupLabel label = popup_likeliest_class(likelihoods->pixels + i);
+    sure += popup_likelihood_of_class(likelihoods->pixels + i, label) / 255.0;
+    ground += label == POPUP_LABEL_GROUND;
+  }
+  double confidence = pow(MIN(sure / area, 1), 4);
+  return confidence * (3 + MIN(ground / area / ENOUGH_OF_A_CLASS, 1)) / 4;
+}
+
+PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
+                             double exif_field_of_view, guint32 seed, const PopupTask *task,
+                             GError **error) {
+  g_assert(photo->channels >= 3);
+  PopupEstimate estimate = {0};
+  if (!popup_task_advance(task, 0, error) ||
+      !labeller->method->run(labeller->model, photo, seed, task, &estimate, error))
+    return NULL;
+  g_autoptr(PopupAnalysis) analysis = popup_analysis_new(
+      estimate.likelihoods, find_perspective(photo, &estimate, exif_field_of_view),
+      find_confidence(estimate.likelihoods));
+  return popup_task_advance(task, 1, error) ? g_steal_pointer(&analysis) : NULL;
+}
+
+PopupAnalysis *popup_analysis_new(PopupImage *likelihoods, PopupPerspective perspective,
+                                  double confidence) {
+  PopupAnalysis *analysis = g_atomic_rc_box_new(PopupAnalysis);
+  *analysis = (PopupAnalysis){likelihoods, perspective, confidence};
+  return analysis;
+}
+
+PopupAnalysis *popup_analysis_ref(const PopupAnalysis *analysis) {
+  return g_atomic_rc_box_acquire((gpointer)analysis);
+}
+
+static void analysis_clear(gpointer analysis) {
+  popup_image_unref(((PopupAnalysis *)analysis)->likelihoods);
+}
+
+void popup_analysis_unref(PopupAnalysis *analysis) {
+  g_atomic_rc_box_release_full(analysis, analysis_clear);
+}
