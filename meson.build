@@ -34,4 +34,5 @@ add_project_arguments(
 subdir('models')
 subdir('core')
 subdir('tools')
+subdir('models/train')
 subdir('tests')

@@ -1,0 +1,12 @@
+tool_support = declare_dependency(
+  link_with: static_library(
+    'tool-support',
+    'command.c',
+    'data-folder.c',
+    dependencies: core.partial_dependency(compile_args: true, includes: true),
+  ),
+  include_directories: '.',
+  dependencies: core,
+)
+
+popup_evaluate = executable('popup-evaluate', 'evaluate.c', dependencies: tool_support)

@@ -1,0 +1,29 @@
+/* Step 1 of the paper's Figure 3: the training photos as superpixels with true labels. */
+#pragma once
+
+#include "base/task.h"
+#include "label/classic/constellation.h"
+
+/* Each photo is seen as it is, and mirrored. */
+#define POPUP_VIEWS_PER_PHOTO 2
+
+typedef struct {
+  PopupSurvey *survey;
+  PopupClassShares *truths; /* for each superpixel, the share of the photo that each class has */
+  PopupConstellations *constellations; /* NULL until step 3 */
+} PopupView;
+
+typedef struct {
+  int count;
+  PopupView views[]; /* those of a photo follow one another */
+} PopupTrainingSet;
+
+/* `samples` is an array of PopupSample. */
+PopupTrainingSet *popup_training_set_load(const GPtrArray *samples, const PopupTextons *textons,
+                                          const PopupTask *task, GError **error);
+void popup_training_set_free(PopupTrainingSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupTrainingSet, popup_training_set_free)
+
+/* Calls `func` in parallel with each index below `count`, and reports progress. */
+void popup_for_each(int count, void (*func)(int index, gpointer data), gpointer data,
+                    const PopupTask *task);

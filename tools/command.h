@@ -1,0 +1,11 @@
+/* The start and the unhappy end of a command-line tool. */
+#pragma once
+
+#include <glib.h>
+
+/* Reads `options`, and leaves `count` more arguments in `argv`. Else prints why and is FALSE. */
+gboolean popup_command_parse(const char *arguments, const char *summary,
+                             const GOptionEntry *options, int count, int *argc, char ***argv);
+
+/* Prints `error` and returns the exit status. */
+int popup_command_fail(const GError *error);
