@@ -1,6 +1,6 @@
 core_sources = []
 core_libraries = [
-  dependency('gio-2.0', version: '>= 2.76'),
+  dependency('gio-2.0', version: '>= 2.78'),
   dependency('json-glib-1.0'),
   dependency('gdk-pixbuf-2.0'),
   cc.find_library('m', required: false),

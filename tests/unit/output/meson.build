@@ -1,1 +1,1 @@
-unit_tests += files('test-render.c')
+unit_tests += files('test-export.c', 'test-render.c', 'test-view.c')
