@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # The build environment: this machine where it has GIMP 3, else a Debian 13 root in the cache.
 
 cache=${POPUP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/photo-popup}
