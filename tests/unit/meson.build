@@ -1,5 +1,5 @@
 unit_tests = []
-foreach folder : ['image', 'learn', 'camera', 'label', 'scene', 'output']
+foreach folder : ['base', 'image', 'learn', 'camera', 'label', 'scene', 'output']
   subdir(folder)
 endforeach
 

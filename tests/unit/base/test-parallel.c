@@ -1,0 +1,46 @@
+#include "base/parallel.h"
+
+#define COUNT 1003
+#define GRAIN 10
+
+static void visit(int begin, int end, gpointer visits) {
+  g_assert_cmpint(begin % GRAIN, ==, 0);
+  g_assert_cmpint(end, ==, MIN(begin + GRAIN, COUNT));
+  for (int i = begin; i < end; i++)
+    g_atomic_int_inc((int *)visits + i);
+}
+
+static void visit_nested(int begin, int end, gpointer visits) {
+  popup_parallel_for(COUNT, GRAIN, visit, visits);
+}
+
+static void test_each_index_once(gconstpointer threads) {
+  int visits[COUNT] = {0};
+  popup_parallel_set_threads(GPOINTER_TO_INT(threads));
+  popup_parallel_for(COUNT, GRAIN, visit, visits);
+  popup_parallel_for(0, GRAIN, visit, visits);
+  for (int i = 0; i < COUNT; i++)
+    g_assert_cmpint(visits[i], ==, 1);
+}
+
+static void test_calls_nest(void) {
+  int visits[COUNT] = {0};
+  popup_parallel_set_threads(4);
+  popup_parallel_for(100, 1, visit_nested, visits);
+  for (int i = 0; i < COUNT; i++)
+    g_assert_cmpint(visits[i], ==, 100);
+}
+
+static void test_at_least_one_thread(void) {
+  popup_parallel_set_threads(-3);
+  g_assert_cmpint(popup_parallel_get_threads(), ==, 1);
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_data_func("/parallel/one-thread", GINT_TO_POINTER(1), test_each_index_once);
+  g_test_add_data_func("/parallel/seven-threads", GINT_TO_POINTER(7), test_each_index_once);
+  g_test_add_func("/parallel/calls-nest", test_calls_nest);
+  g_test_add_func("/parallel/at-least-one-thread", test_at_least_one_thread);
+  return g_test_run();
+}
