@@ -85,6 +85,10 @@ provide() {
   for group; do
     mapfile -t -O "${#packages[@]}" packages < <(grep -o '^[^ #]\+' "$top/scripts/packages/$group.txt")
   done
+  local database=$root/var/lib/dpkg
+  ! machine_has_gimp || database=/var/lib/dpkg
+  # Without the lock, so that another command's installing holds up only those that need it.
+  [[ ! -f $database/status || -n $(missing_packages "$database" "${packages[@]}") ]] || return 0
   mkdir -p "$cache"
   (
     flock 9
@@ -132,16 +136,18 @@ path_inside() {
 
 # provide_python_tools REQUIREMENTS
 provide_python_tools() (
+  mkdir -p "$python_tools"
+  exec 9>"$python_tools/lock"
   flock 9
   cmp -s "$1" "$python_tools/installed" && exit
   inside python3 -m venv "$python_tools"
   inside "$python_tools/bin/pip" install --quiet --requirement "$1" >&2
   cp "$1" "$python_tools/installed"
-) 9>"$cache/lock"
+)
 
 # provide_node_modules FOLDER: installs what FOLDER/package-lock.json names.
 provide_node_modules() (
   flock 9
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
     inside npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --no-update-notifier >&2
-) 9>"$cache/lock"
+) 9<"$1"
