@@ -7,3 +7,8 @@
  * `height` are the upright photo's. Returns degrees across the width, or 0 if the tags cannot be
  * trusted to say. */
 double popup_lens_from_exif(GHashTable *tags, int width, int height);
+
+/* Between degrees across `width` and a focal length in the same unit as `width`. A focal length of
+ * 0, or one that no lens has, gives 0. */
+double popup_lens_focal_length(double field_of_view, double width);
+double popup_lens_field_of_view(double focal_length, double width);

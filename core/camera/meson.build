@@ -1,1 +1,1 @@
-core_sources += files('camera.c')
+core_sources += files('camera.c', 'lens.c')
