@@ -1,0 +1,113 @@
+#include "document/change.h"
+
+#include "document/items.h"
+#include "document/label-layer.h"
+#include "document/store.h"
+
+#define LABELS_OPACITY 50 /* per cent */
+
+static void set_bounds(GimpLayer *layer, const GeglRectangle *wanted) {
+  GeglRectangle bounds = popup_layer_bounds(layer);
+  gimp_layer_resize(layer, wanted->width, wanted->height, bounds.x - wanted->x,
+                    bounds.y - wanted->y);
+}
+
+static void unlock(GimpItem *item) {
+  gimp_item_set_lock_content(item, FALSE);
+  gimp_item_set_lock_position(item, FALSE);
+}
+
+static GimpLayer *prepare_labels_layer(GimpImage *image, const GeglRectangle *frame) {
+  GimpLayer *layer = popup_item_find(image, POPUP_ROLE_LABELS);
+  if (!layer) {
+    /* Right under the corrections, if those have outlived it. */
+    GimpItem *above = popup_item_find(image, POPUP_ROLE_CORRECTIONS);
+    layer = popup_layer_add(image, POPUP_ROLE_LABELS, frame,
+                            above ? GIMP_LAYER(gimp_item_get_parent(above)) : NULL,
+                            above ? gimp_image_get_item_position(image, above) + 1 : 0);
+    gimp_layer_set_opacity(layer, LABELS_OPACITY);
+    return layer;
+  }
+  /* Resizing hands the old pixels to the undo history, without a copy and whatever is selected. */
+  unlock(GIMP_ITEM(layer));
+  gimp_layer_add_alpha(layer);
+  gimp_layer_resize(layer, 1, 1, 0, 0);
+  set_bounds(layer, frame);
+  return layer;
+}
+
+static GimpLayer *prepare_corrections_layer(GimpImage *image, const GeglRectangle *frame) {
+  GimpLayer *layer = popup_item_find(image, POPUP_ROLE_CORRECTIONS);
+  if (!layer)
+    return popup_layer_add(image, POPUP_ROLE_CORRECTIONS, frame, NULL, 0);
+  GeglRectangle bounds = popup_layer_bounds(layer);
+  if (!gegl_rectangle_contains(&bounds, frame) && gimp_drawable_has_alpha(GIMP_DRAWABLE(layer))) {
+    gegl_rectangle_bounding_box(&bounds, &bounds, frame);
+    set_bounds(layer, &bounds);
+  }
+  return layer;
+}
+
+void popup_change_horizon(PopupDocument *document, PopupHorizon line, gboolean by_user) {
+  const PopupPhotoSource *source = &document->source;
+  gimp_image_undo_group_start(source->image);
+  popup_horizon_write(source->image, &source->frame, line, by_user, &document->settings->horizon);
+  popup_store_write_settings(source->image, document->settings);
+  if (source->chosen)
+    popup_item_set_role(GIMP_ITEM(source->chosen), POPUP_ROLE_PHOTO);
+  gimp_image_undo_group_end(source->image);
+}
+
+GimpLayer *popup_change_labels(PopupDocument *document) {
+  GimpImage *image = document->source.image;
+  const PopupFrame *frame = &document->source.frame;
+  gimp_image_undo_group_start(image);
+  gimp_context_push();
+  gimp_context_set_defaults();
+  if (gimp_image_get_base_type(image) != GIMP_RGB)
+    gimp_image_convert_rgb(image);
+
+  GimpLayer *labels = prepare_labels_layer(image, &frame->bounds);
+  popup_label_layer_write(labels, frame, document->labels, NULL);
+  gimp_item_set_lock_content(GIMP_ITEM(labels), TRUE);
+  const GimpLayer *selected[] = {prepare_corrections_layer(image, &frame->bounds), NULL};
+  gimp_image_set_selected_layers(image, selected);
+
+  document->settings->whole_image = !document->source.chosen;
+  document->settings->focal_length =
+      document->focal_length / hypot(frame->bounds.width, frame->bounds.height);
+  popup_change_horizon(document, popup_document_get_perspective(document).horizon,
+                       document->horizon.by_user);
+  popup_store_write_analysis(image, document->key, document->analysis);
+  gimp_context_pop();
+  gimp_image_undo_group_end(image);
+  return labels;
+}
+
+static void remove_guide(GimpImage *image) {
+  g_autoptr(PopupSettings) settings = popup_store_read_settings(image, NULL, NULL);
+  PopupPhotoSource source;
+  popup_photo_find(&source, image, NULL, NULL, NULL); /* even without a photo, it has a frame */
+  PopupFrame canvas = popup_canvas_frame(image, &source.frame);
+  guint guide = settings ? popup_horizon_read(image, &canvas, &settings->horizon).guide : 0;
+  if (guide)
+    gimp_image_delete_guide(image, guide);
+}
+
+void popup_change_remove_all(GimpImage *image) {
+  gimp_image_undo_group_start(image);
+  remove_guide(image);
+  for (PopupRole role = POPUP_ROLE_PHOTO; role < POPUP_ROLE_COUNT; role++) {
+    g_autoptr(GPtrArray) items = popup_items_find(image, role);
+    for (guint i = items->len; i-- > 0;) {
+      if (role == POPUP_ROLE_PHOTO)
+        popup_item_set_role(items->pdata[i], POPUP_ROLE_NONE);
+      else if (GIMP_IS_PATH(items->pdata[i]))
+        gimp_image_remove_path(image, items->pdata[i]);
+      else
+        gimp_image_remove_layer(image, items->pdata[i]);
+    }
+  }
+  popup_store_remove(image);
+  gimp_image_undo_group_end(image);
+}

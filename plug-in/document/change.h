@@ -1,0 +1,14 @@
+/* The changes that the plug-in makes to an image. Each is one undo step, and cannot fail. */
+#pragma once
+
+#include "document/document.h"
+
+/* Adds or refreshes the layers, the horizon and the parasites of a labelled document. Returns the
+ * labels layer, and leaves the corrections layer selected. */
+GimpLayer *popup_change_labels(PopupDocument *document);
+
+/* Puts the horizon at `line`, in fractions of the photo. */
+void popup_change_horizon(PopupDocument *document, PopupHorizon line, gboolean by_user);
+
+/* Removes all that the plug-in added. */
+void popup_change_remove_all(GimpImage *image);

@@ -1,0 +1,69 @@
+/* A GIMP image as plain values, and the stages that lead from them to a scene:
+ *
+ *   open -> read -> label -> write (labels and horizon back to the image) | build_scene
+ *
+ * Only the functions marked "no GIMP" may run off the main thread. */
+#pragma once
+
+#include "document/horizon.h"
+#include "document/photo.h"
+#include "label/analysis.h"
+#include "scene/scene.h"
+
+typedef struct {
+  /* From popup_document_open(). The caller may change the settings before reading. */
+  PopupPhotoSource source;
+  PopupSettings *settings;
+  PopupHorizonState horizon;
+  GPtrArray *cuts, *folds;
+  GPtrArray *warnings; /* messages for the user about what was passed over */
+  /* From popup_document_read(). */
+  PopupImage *photo;
+  double focal_length;     /* from EXIF, in pixels of the canvas, or 0 */
+  PopupImage *corrections; /* NULL if nothing is painted */
+  guint64 key;
+  /* From popup_document_label(), unless they are there already. */
+  PopupAnalysis *analysis;
+  PopupImage *labels;
+} PopupDocument;
+
+typedef struct {
+  double field_of_view; /* degrees across the width, or 0 for the image's own */
+  double camera_height; /* metres, or 0 for the image's own */
+  int max_texture_size;
+  gboolean sky, fill;
+} PopupSceneOptions;
+
+/* Quick: reads no pixels, and refuses a photo that is past the limits. `drawables` may be NULL, and
+ * so may `left_out`, a layer that is no part of the photo. */
+PopupDocument *popup_document_open(GimpImage *image, GimpDrawable **drawables, GimpLayer *left_out,
+                                   GError **error);
+void popup_document_free(PopupDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupDocument, popup_document_free)
+
+/* Reads the photo, with its lens and its cached analysis, and the corrections. */
+gboolean popup_document_read(PopupDocument *document, GError **error);
+gboolean popup_document_read_photo(PopupDocument *document, GError **error);
+gboolean popup_document_read_corrections(PopupDocument *document, GError **error);
+
+/* Shows the warnings through GIMP, and forgets them. */
+void popup_document_warn(PopupDocument *document);
+
+/* The labeller that the settings name. No GIMP. */
+PopupLabeller *popup_document_new_labeller(const PopupDocument *document, GError **error);
+
+/* With a NULL `labeller`, loads one if it needs one. No GIMP. */
+gboolean popup_document_analyse(PopupDocument *document, const PopupLabeller *labeller,
+                                const PopupTask *task, GError **error);
+
+/* Analyses as well. No GIMP. */
+gboolean popup_document_label(PopupDocument *document, const PopupLabeller *labeller,
+                              const PopupTask *task, GError **error);
+
+/* The analysis's, with the user's horizon and lens put in. No GIMP. */
+PopupPerspective popup_document_get_perspective(const PopupDocument *document);
+
+/* Labels as well. No GIMP. */
+PopupScene *popup_document_build_scene(PopupDocument *document, const PopupLabeller *labeller,
+                                       const PopupSceneOptions *options, const PopupTask *task,
+                                       GError **error);

@@ -1,0 +1,24 @@
+/* Between GIMP's canvas and the upright photo that the core sees. */
+#pragma once
+
+#include <gegl.h>
+
+#include "base/geometry.h"
+
+typedef struct {
+  GeglRectangle bounds; /* on the canvas */
+  int orientation;      /* the EXIF orientation that GIMP has not applied, 1 to 8 */
+} PopupFrame;
+
+/* Whether upright rows run down the canvas. */
+static inline gboolean popup_frame_is_sideways(const PopupFrame *frame) {
+  return frame->orientation >= 5;
+}
+
+/* The upright size, in pixels. */
+int popup_frame_width(const PopupFrame *frame);
+int popup_frame_height(const PopupFrame *frame);
+
+/* Between pixels of the canvas and fractions of the upright frame. */
+PopupPoint popup_frame_from_canvas(const PopupFrame *frame, PopupPoint pixel);
+PopupPoint popup_frame_to_canvas(const PopupFrame *frame, PopupPoint point);

@@ -1,0 +1,218 @@
+/* Guides have no names and no lasting IDs, so ours is known only by where it is: through the middle
+ * of the path or, once dragged, in the one place that the record does not explain. Places here are
+ * in fractions of the upright canvas. */
+#include "document/horizon.h"
+
+#include <string.h>
+
+#include "document/paths.h"
+#include "scene/scene.h"
+
+#define GUIDE_SLACK 0.51 /* pixels: guides are at whole ones */
+#define PATH_SLACK 0.05  /* pixels: XCF keeps paths as floats */
+
+typedef struct {
+  guint id;
+  double y;
+} Guide;
+
+PopupFrame popup_canvas_frame(GimpImage *image, const PopupFrame *frame) {
+  return (PopupFrame){{0, 0, gimp_image_get_width(image), gimp_image_get_height(image)},
+                      frame->orientation};
+}
+
+static PopupHorizon line_through(PopupPoint a, PopupPoint b) {
+  double slope = (b.y - a.y) / (b.x - a.x);
+  return (PopupHorizon){a.y - slope * a.x, a.y + slope * (1 - a.x)};
+}
+
+PopupHorizon popup_horizon_convert(PopupHorizon line, const PopupFrame *from,
+                                   const PopupFrame *to) {
+  return line_through(
+      popup_frame_from_canvas(to, popup_frame_to_canvas(from, (PopupPoint){0, line.left})),
+      popup_frame_from_canvas(to, popup_frame_to_canvas(from, (PopupPoint){1, line.right})));
+}
+
+static double middle(const PopupPoint ends[2]) {
+  return (ends[0].y + ends[1].y) / 2;
+}
+
+static gboolean read_ends(GimpImage *image, const PopupFrame *canvas, PopupPoint ends[2]) {
+  GimpPath *path = popup_item_find(image, POPUP_ROLE_HORIZON);
+  g_autoptr(GPtrArray) lines = path ? popup_path_read(path, canvas) : NULL;
+  if (!lines || lines->len == 0)
+    return FALSE;
+  const GArray *line = lines->pdata[0];
+  ends[0] = g_array_index(line, PopupPoint, 0);
+  ends[1] = g_array_index(line, PopupPoint, line->len - 1);
+  double run = fabs(ends[1].x - ends[0].x) * popup_frame_width(canvas);
+  double rise = fabs(ends[1].y - ends[0].y) * popup_frame_height(canvas);
+  return run >= 1 && rise <= run * tan(POPUP_MAX_TILT * POPUP_DEGREE) + PATH_SLACK;
+}
+
+/* The guides that are level in the upright photo. */
+static GArray *list_guides(GimpImage *image, const PopupFrame *canvas) {
+  GimpOrientationType level =
+      popup_frame_is_sideways(canvas) ? GIMP_ORIENTATION_VERTICAL : GIMP_ORIENTATION_HORIZONTAL;
+  GArray *guides = g_array_new(FALSE, FALSE, sizeof(Guide));
+  for (guint id = 0; (id = gimp_image_find_next_guide(image, id));) {
+    if (gimp_image_get_guide_orientation(image, id) != level)
+      continue;
+    double position = gimp_image_get_guide_position(image, id);
+    Guide guide = {id, popup_frame_from_canvas(canvas, (PopupPoint){position, position}).y};
+    g_array_append_val(guides, guide);
+  }
+  return guides;
+}
+
+/* Removes the guide nearest to `y` from the list and returns it, or 0 if none is within `slack`. */
+static guint take_guide(GArray *guides, double y, double slack) {
+  int nearest = -1;
+  for (guint i = 0; i < guides->len; i++) {
+    double distance = fabs(g_array_index(guides, Guide, i).y - y);
+    if (distance <= slack) {
+      slack = distance;
+      nearest = (int)i;
+    }
+  }
+  if (nearest < 0)
+    return 0;
+  guint id = g_array_index(guides, Guide, nearest).id;
+  g_array_remove_index(guides, nearest);
+  return id;
+}
+
+/* How crops and scaling have moved recorded heights: y is now at `scale` * y + `shift`. */
+typedef struct {
+  double scale, shift;
+  gboolean cropped;
+  gboolean path_moved; /* in a way that they do not explain */
+} Change;
+
+static Change find_change(const PopupHorizonRecord *record, const PopupFrame *canvas,
+                          const PopupPoint ends[2]) {
+  double width = popup_frame_width(canvas), height = popup_frame_height(canvas);
+  const PopupPoint *then = record->ends;
+  gboolean same_x = TRUE, same_y = TRUE;
+  for (int i = 0; i < 2; i++) {
+    same_x &= fabs(ends[i].x - then[i].x) * width <= PATH_SLACK;
+    same_y &= fabs(ends[i].y - then[i].y) * height <= PATH_SLACK;
+  }
+  gboolean same_size = width == record->width && height == record->height;
+  gboolean scaled = same_x && (same_y || width != record->width);
+  if (same_size || scaled)
+    return (Change){.scale = 1, .path_moved = !same_x || !same_y};
+
+  /* A crop, perhaps scaled as well. The path is the only witness of where it was made. */
+  double growth = fabs((ends[1].x - ends[0].x) * width / ((then[1].x - then[0].x) * record->width));
+  double scale = growth * record->height / height;
+  double bend = (ends[1].y - ends[0].y) - scale * (then[1].y - then[0].y);
+  return (Change){.scale = scale,
+                  .shift = middle(ends) - scale * middle(then),
+                  .cropped = TRUE,
+                  .path_moved = !(fabs(bend) * height <= 1)};
+}
+
+static gboolean was_cropped_away(const Change *change, double y) {
+  return change->cropped && (y < 0 || y > 1);
+}
+
+/* Finds our guide, and returns how far the user has dragged it. */
+static double find_guide(PopupHorizonState *state, GArray *guides, const PopupHorizonRecord *record,
+                         const Change *change, double height) {
+  /* Scaling rounds a guide's place once more, and magnifies the first rounding. */
+  double slack = GUIDE_SLACK / height;
+  if (height != record->height)
+    slack = 1 / height + GUIDE_SLACK * change->scale / record->height;
+
+  gboolean others_stayed = TRUE;
+  for (guint i = 0; i < record->other_guides->len; i++) {
+    double y = change->scale * g_array_index(record->other_guides, double, i) + change->shift;
+    others_stayed &= take_guide(guides, y, slack) || was_cropped_away(change, y);
+  }
+  double left_at = change->scale * middle(record->ends) + change->shift;
+  state->guide = take_guide(guides, left_at, slack);
+  if (state->guide || guides->len == 0 || !record->has_guide || was_cropped_away(change, left_at))
+    return 0;
+  if (guides->len > 1 || !others_stayed || change->path_moved) {
+    state->unclear = TRUE;
+    return 0;
+  }
+  state->guide = g_array_index(guides, Guide, 0).id;
+  state->guide_moved = TRUE;
+  return g_array_index(guides, Guide, 0).y - left_at;
+}
+
+PopupHorizonState popup_horizon_read(GimpImage *image, const PopupFrame *frame,
+                                     const PopupHorizonRecord *record) {
+  PopupFrame canvas = popup_canvas_frame(image, frame);
+  PopupPoint ends[2];
+  PopupHorizonState state = {.exists = read_ends(image, &canvas, ends)};
+  gboolean recorded = record->width > 0 && record->height > 0;
+  if (!state.exists && !recorded)
+    return state;
+
+  /* Without its path, the guide can still be found and dragged. */
+  Change change = {.scale = 1, .path_moved = !recorded};
+  if (!state.exists)
+    memcpy(ends, record->ends, sizeof ends);
+  else if (recorded)
+    change = find_change(record, &canvas, ends);
+
+  g_autoptr(GArray) guides = list_guides(image, &canvas);
+  double height = popup_frame_height(&canvas);
+  double drag = recorded ? find_guide(&state, guides, record, &change, height) : 0;
+  if (state.unclear && change.path_moved) { /* they may have moved together, as in a flip */
+    state.guide = take_guide(guides, middle(ends), 1 / height);
+    state.unclear = !state.guide;
+  }
+  PopupHorizon line = line_through(ends[0], ends[1]);
+  state.line =
+      popup_horizon_convert((PopupHorizon){line.left + drag, line.right + drag}, &canvas, frame);
+  state.path_moved = change.path_moved;
+  state.by_user = (state.exists && record->by_user) || state.path_moved || state.guide_moved;
+  return state;
+}
+
+static void place_guide(GimpImage *image, const PopupFrame *canvas, guint old_guide,
+                        PopupHorizonRecord *record) {
+  if (old_guide)
+    gimp_image_delete_guide(image, old_guide);
+  g_autoptr(GArray) others = list_guides(image, canvas);
+  g_array_set_size(record->other_guides, 0);
+  for (guint i = 0; i < others->len; i++)
+    g_array_append_val(record->other_guides, g_array_index(others, Guide, i).y);
+
+  PopupPoint place = popup_frame_to_canvas(canvas, (PopupPoint){0.5, middle(record->ends)});
+  record->has_guide =
+      (popup_frame_is_sideways(canvas) ? gimp_image_add_vguide(image, (int)lround(place.x))
+                                       : gimp_image_add_hguide(image, (int)lround(place.y))) != 0;
+  record->width = popup_frame_width(canvas);
+  record->height = popup_frame_height(canvas);
+}
+
+void popup_horizon_write(GimpImage *image, const PopupFrame *frame, PopupHorizon line,
+                         gboolean by_user, PopupHorizonRecord *record) {
+  guint old_guide = popup_horizon_read(image, frame, record).guide;
+  PopupFrame canvas = popup_canvas_frame(image, frame);
+  line = popup_horizon_convert(line, frame, &canvas);
+  record->ends[0] = (PopupPoint){0, line.left};
+  record->ends[1] = (PopupPoint){1, line.right};
+  record->by_user = by_user;
+
+  g_autoptr(GPtrArray) lines = popup_polylines_new();
+  g_ptr_array_add(
+      lines, g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(PopupPoint)), record->ends, 2));
+  popup_path_write(image, POPUP_ROLE_HORIZON, &canvas, lines);
+  place_guide(image, &canvas, old_guide, record);
+}
+
+void popup_horizon_follow_path(GimpImage *image, const PopupFrame *frame,
+                               PopupHorizonRecord *record) {
+  PopupHorizonState state = popup_horizon_read(image, frame, record);
+  PopupFrame canvas = popup_canvas_frame(image, frame);
+  if (state.exists && read_ends(image, &canvas, record->ends)) {
+    record->by_user = state.by_user;
+    place_guide(image, &canvas, state.guide, record);
+  }
+}

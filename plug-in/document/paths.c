@@ -1,0 +1,68 @@
+#include "document/paths.h"
+
+#include "scene/scene.h"
+
+#define FLATNESS 0.5 /* pixels */
+
+static GArray *read_stroke(GimpPath *path, int stroke, const PopupFrame *frame) {
+  gsize count = 0;
+  gboolean closed = FALSE;
+  g_autofree double *xy = gimp_path_stroke_interpolate(path, stroke, FLATNESS, &count, &closed);
+  GArray *line = g_array_new(FALSE, FALSE, sizeof(PopupPoint));
+  for (gsize i = 0; i + 1 < count + (closed ? 2 : 0) && count > 1; i += 2) {
+    PopupPoint point =
+        popup_frame_from_canvas(frame, (PopupPoint){xy[i % count], xy[i % count + 1]});
+    if (line->len == 0 ||
+        popup_point_distance(point, g_array_index(line, PopupPoint, line->len - 1)) > 0)
+      g_array_append_val(line, point);
+  }
+  return line;
+}
+
+GPtrArray *popup_path_read(GimpPath *path, const PopupFrame *frame) {
+  GPtrArray *polylines = popup_polylines_new();
+  gsize count = 0;
+  g_autofree int *strokes = gimp_path_get_strokes(path, &count);
+  for (gsize i = 0; i < count; i++) {
+    g_autoptr(GArray) line = read_stroke(path, strokes[i], frame);
+    if (line->len >= 2)
+      g_ptr_array_add(polylines, g_steal_pointer(&line));
+  }
+  return polylines;
+}
+
+GPtrArray *popup_paths_read(GimpImage *image, PopupRole role, const PopupFrame *frame) {
+  GPtrArray *polylines = popup_polylines_new();
+  g_autoptr(GPtrArray) paths = popup_items_find(image, role);
+  for (guint i = 0; i < paths->len; i++)
+    g_ptr_array_extend_and_steal(polylines, popup_path_read(paths->pdata[i], frame));
+  return polylines;
+}
+
+static void add_stroke(GimpPath *path, const PopupFrame *frame, const GArray *line) {
+  /* Each anchor comes between its two handles. */
+  g_autofree PopupPoint *points = g_new(PopupPoint, (gsize)3 * line->len);
+  for (guint i = 0; i < 3 * line->len; i++)
+    points[i] = popup_frame_to_canvas(frame, g_array_index(line, PopupPoint, i / 3));
+  gimp_path_stroke_new_from_points(path, GIMP_PATH_STROKE_TYPE_BEZIER, (gsize)6 * line->len,
+                                   (const double *)points, FALSE);
+}
+
+GimpPath *popup_path_write(GimpImage *image, PopupRole role, const PopupFrame *frame,
+                           const GPtrArray *polylines) {
+  GimpPath *path = popup_item_find(image, role);
+  if (!path) {
+    path = gimp_path_new(image, popup_role_name(role));
+    popup_item_set_role(GIMP_ITEM(path), role);
+    gimp_item_set_visible(GIMP_ITEM(path), TRUE);
+    gimp_image_insert_path(image, path, NULL, 0);
+  }
+  gimp_item_set_lock_content(GIMP_ITEM(path), FALSE);
+  gsize count = 0;
+  g_autofree int *strokes = gimp_path_get_strokes(path, &count);
+  for (gsize i = 0; i < count; i++)
+    gimp_path_remove_stroke(path, strokes[i]);
+  for (guint i = 0; i < polylines->len; i++)
+    add_stroke(path, frame, polylines->pdata[i]);
+  return path;
+}

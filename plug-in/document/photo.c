@@ -1,0 +1,176 @@
+#include "document/photo.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "document/exif.h"
+#include "document/items.h"
+
+static gboolean may_be_photo(const PopupPhotoSource *source, GimpItem *item) {
+  return item != GIMP_ITEM(source->left_out) && popup_item_get_role(item) <= POPUP_ROLE_PHOTO;
+}
+
+static GimpLayer *find_marked(const PopupPhotoSource *source) {
+  g_autoptr(GPtrArray) marked = popup_items_find(source->image, POPUP_ROLE_PHOTO);
+  g_ptr_array_remove(marked, source->left_out);
+  for (guint i = 0; i < marked->len; i++)
+    if (gimp_item_get_visible(marked->pdata[i]))
+      return marked->pdata[i];
+  return marked->len > 0 ? marked->pdata[0] : NULL;
+}
+
+/* A mask stands for its layer. A channel, or several drawables, name no layer. */
+static GimpLayer *find_given(const PopupPhotoSource *source, GimpDrawable **drawables) {
+  if (!drawables || !drawables[0] || drawables[1])
+    return NULL;
+  gpointer given = drawables[0];
+  if (GIMP_IS_LAYER_MASK(given))
+    given = gimp_layer_from_mask(given);
+  g_autoptr(GPtrArray) layers = popup_layers_list(source->image);
+  return g_ptr_array_find(layers, given, NULL) && may_be_photo(source, given) &&
+                 !gimp_layer_is_floating_sel(given)
+             ? given
+             : NULL;
+}
+
+GPtrArray *popup_photo_list_layers(const PopupPhotoSource *source) {
+  GPtrArray *layers = g_ptr_array_new();
+  if (source->chosen) {
+    g_ptr_array_add(layers, source->chosen);
+    return layers;
+  }
+  g_autofree GimpLayer **top = gimp_image_get_layers(source->image);
+  for (int i = 0; top && top[i]; i++)
+    if (gimp_item_get_visible(GIMP_ITEM(top[i])) && may_be_photo(source, GIMP_ITEM(top[i])))
+      g_ptr_array_add(layers, top[i]);
+  return layers;
+}
+
+static gboolean check_size(int width, int height, GError **error) {
+  if (width == 0 || height == 0)
+    g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
+                        _("The image shows no photo: its layers are hidden or off the canvas."));
+  else if (MIN(width, height) < POPUP_MIN_SIDE)
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_LIMIT,
+                _("The photo is too small: it is %d × %d pixels, and each side needs at least %d."),
+                width, height, POPUP_MIN_SIDE);
+  else if ((double)width * height > POPUP_MAX_MEGAPIXELS * 1e6)
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_LIMIT,
+                _("The photo is too large: it is %d × %d pixels, and the limit is %d megapixels."),
+                width, height, POPUP_MAX_MEGAPIXELS);
+  else if (MAX(width, height) > POPUP_MAX_ASPECT * MIN(width, height))
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_LIMIT,
+                _("The photo is too narrow: it is %d × %d pixels, and the limit is %d:1."), width,
+                height, POPUP_MAX_ASPECT);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+gboolean popup_photo_find(PopupPhotoSource *source, GimpImage *image, GimpDrawable **drawables,
+                          GimpLayer *left_out, GError **error) {
+  *source = (PopupPhotoSource){.image = image, .left_out = left_out};
+  source->chosen = find_marked(source);
+  if (!source->chosen)
+    source->chosen = find_given(source, drawables);
+
+  g_autoptr(GPtrArray) layers = popup_photo_list_layers(source);
+  for (guint i = 0; i < layers->len; i++) {
+    GeglRectangle bounds = popup_layer_bounds(layers->pdata[i]);
+    gegl_rectangle_bounding_box(&source->extent, &source->extent, &bounds);
+  }
+  GeglRectangle canvas = {0, 0, gimp_image_get_width(image), gimp_image_get_height(image)};
+  gegl_rectangle_intersect(&source->frame.bounds, &source->extent, &canvas);
+  source->frame.orientation = popup_exif_orientation(image);
+  return check_size(source->frame.bounds.width, source->frame.bounds.height, error);
+}
+
+/* Whether the layer's own pixels are what it shows. */
+static gboolean is_plain(GimpLayer *layer) {
+  g_autofree GimpDrawableFilter **filters = gimp_drawable_get_filters(GIMP_DRAWABLE(layer));
+  return !GIMP_IS_GROUP_LAYER(layer) && !gimp_layer_get_mask(layer) && !(filters && filters[0]);
+}
+
+static gboolean is_opaque(const PopupImage *pixels) {
+  guint8 all = 0xff;
+  for (gsize i = 0; i < popup_image_area(pixels); i++)
+    all &= pixels->pixels[4 * i + 3];
+  return all == 0xff;
+}
+
+static PopupImage *without_alpha(const PopupImage *rgba) {
+  PopupImage *rgb = popup_image_new(rgba->width, rgba->height, 3);
+  for (gsize i = 0; i < popup_image_area(rgb); i++)
+    memcpy(rgb->pixels + 3 * i, rgba->pixels + 4 * i, 3);
+  return rgb;
+}
+
+static PopupImage *read_layer(GimpLayer *layer, GeglRectangle area) {
+  gboolean alpha = gimp_drawable_has_alpha(GIMP_DRAWABLE(layer));
+  GeglRectangle bounds = popup_layer_bounds(layer);
+  area.x -= bounds.x;
+  area.y -= bounds.y;
+  g_autoptr(PopupImage) pixels = popup_image_new(area.width, area.height, alpha ? 4 : 3);
+  g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
+  gegl_buffer_get(buffer, &area, 1, babl_format(alpha ? "R'G'B'A u8" : "R'G'B' u8"), pixels->pixels,
+                  GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+  return alpha && is_opaque(pixels) ? without_alpha(pixels) : g_steal_pointer(&pixels);
+}
+
+static gboolean is_within(GimpItem *item, GimpItem *group) {
+  while (item && item != group)
+    item = gimp_item_get_parent(item);
+  return item != NULL;
+}
+
+/* Leaves only the photo showing in `copy`, a duplicate of its image. */
+static void isolate(const PopupPhotoSource *source, GimpImage *copy) {
+  g_autoptr(GPtrArray) layers = popup_layers_list(source->image);
+  g_autoptr(GPtrArray) twins = popup_layers_list(copy);
+  GimpItem *chosen = GIMP_ITEM(source->chosen);
+  for (guint i = 0; i < MIN(layers->len, twins->len); i++) {
+    GimpItem *layer = layers->pdata[i];
+    gpointer twin = twins->pdata[i];
+    gimp_item_set_lock_visibility(twin, FALSE);
+    if (gimp_layer_get_mask(twin))
+      gimp_layer_set_show_mask(twin, FALSE);
+    if (is_within(chosen, layer)) {
+      gimp_item_set_visible(twin, TRUE);
+      gimp_layer_set_opacity(twin, 100);
+    } else if (!may_be_photo(source, layer) || (chosen && !is_within(layer, chosen))) {
+      gimp_item_set_visible(twin, FALSE);
+    }
+  }
+}
+
+static PopupImage *read_composite(const PopupPhotoSource *source) {
+  GimpImage *copy = gimp_image_duplicate(source->image);
+  gimp_image_undo_disable(copy);
+  isolate(source, copy);
+  GimpLayer *visible = gimp_layer_new_from_visible(copy, copy, "photo");
+  gimp_image_insert_layer(copy, visible, NULL, 0);
+  PopupImage *pixels = read_layer(visible, source->frame.bounds);
+  gimp_image_delete(copy);
+  return pixels;
+}
+
+static gboolean shows_anything(const PopupImage *pixels) {
+  for (gsize i = 0; pixels->channels == 4 && i < popup_image_area(pixels); i++)
+    if (pixels->pixels[4 * i + 3] >= POPUP_OPAQUE_ENOUGH)
+      return TRUE;
+  return pixels->channels == 3;
+}
+
+PopupImage *popup_photo_read(const PopupPhotoSource *source, GError **error) {
+  g_autoptr(GPtrArray) layers = popup_photo_list_layers(source);
+  g_autoptr(PopupImage) stored = layers->len == 1 && is_plain(layers->pdata[0])
+                                     ? read_layer(layers->pdata[0], source->frame.bounds)
+                                     : read_composite(source);
+  if (!shows_anything(stored)) {
+    g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
+                        _("The photo is wholly transparent."));
+    return NULL;
+  }
+  return popup_image_orient(stored, source->frame.orientation);
+}

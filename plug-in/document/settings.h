@@ -1,0 +1,39 @@
+/* What the plug-in remembers of an image, and its stored form: versioned JSON. Knows no GIMP. */
+#pragma once
+
+#include "base/geometry.h"
+
+#define POPUP_MIN_CAMERA_HEIGHT 0.01 /* metres */
+#define POPUP_MAX_CAMERA_HEIGHT 10000.0
+
+/* The horizon's path and the guides as the plug-in last left them, to tell what the user has moved
+ * since. Places are in fractions of the upright canvas as it was then. */
+typedef struct {
+  double width, height; /* of that canvas, in pixels; 0 if there is no record */
+  PopupPoint ends[2];
+  gboolean has_guide;
+  gboolean by_user;
+  GArray *other_guides; /* double */
+} PopupHorizonRecord;
+
+typedef struct {
+  char *method;
+  char *model; /* a URI, or "" for the built-in one */
+  guint32 seed;
+  gboolean spread;
+  gboolean whole_image; /* the photo is the visible image, and not one layer */
+  double field_of_view; /* the user's, in degrees across the width, or 0 */
+  double camera_height; /* the user's, in metres, or 0 */
+  /* What EXIF said at the last labelling, in diagonals of the labels layer; 0 if nothing. A crop
+   * spares that layer, since it is locked, so this holds through crops and scaling. */
+  double focal_length;
+  PopupHorizonRecord horizon;
+} PopupSettings;
+
+/* The defaults. */
+PopupSettings *popup_settings_new(void);
+void popup_settings_free(PopupSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupSettings, popup_settings_free)
+
+GBytes *popup_settings_to_bytes(const PopupSettings *settings);
+PopupSettings *popup_settings_from_bytes(GBytes *bytes, GError **error);

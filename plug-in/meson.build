@@ -1,0 +1,35 @@
+plug_in_sources = files(
+  'document/change.c',
+  'document/document.c',
+  'document/exif.c',
+  'document/frame.c',
+  'document/horizon.c',
+  'document/items.c',
+  'document/label-layer.c',
+  'document/paths.c',
+  'document/photo.c',
+  'document/settings.c',
+  'document/sketch.c',
+  'document/stage.c',
+  'document/store.c',
+  'main.c',
+  'procedures/export.c',
+  'procedures/label.c',
+  'procedures/procedure.c',
+  'procedures/remove.c',
+  'procedures/set-horizon.c',
+)
+
+gimp = dependency('gimpui-3.0', include_type: 'system')
+# GIMP loads a plug-in only from a folder of the same name.
+plug_in_folder = get_option('libdir') / 'gimp' / '3.0' / 'plug-ins' / meson.project_name()
+
+plug_in = executable(
+  meson.project_name(),
+  plug_in_sources,
+  dependencies: [core, gimp],
+  # The archive for the plug-ins folder carries the libraries that GIMP does not bring.
+  link_args: cc.get_supported_link_arguments('-Wl,--disable-new-dtags', '-Wl,-rpath,$ORIGIN/lib'),
+  install: true,
+  install_dir: plug_in_folder,
+)

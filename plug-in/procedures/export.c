@@ -1,0 +1,131 @@
+/* file-popup-gltf-export and file-popup-vrml-export. They never change the image. */
+#include <glib/gi18n-lib.h>
+#include <libgimp/gimpui.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "document/items.h"
+#include "document/label-layer.h"
+#include "document/stage.h"
+#include "image/resample.h"
+#include "output/export.h"
+#include "procedures/procedure.h"
+
+static gboolean ask(GimpProcedure *procedure, GimpProcedureConfig *config, GimpImage *image,
+                    GError **error) {
+  gimp_ui_init(GETTEXT_PACKAGE);
+  gpointer dialog =
+      gimp_export_procedure_dialog_new(GIMP_EXPORT_PROCEDURE(procedure), config, image);
+  gimp_procedure_dialog_fill(dialog, "sky", "fill", "max-texture-size", NULL);
+  return popup_procedure_run_dialog(dialog, error);
+}
+
+/* Checked first, so that a slip in the name costs no wait. */
+static gboolean check_file(GFile *file, PopupFormat *format, GError **error) {
+  if (!file) {
+    g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT, _("No file was given."));
+    return FALSE;
+  }
+  if (*format == POPUP_FORMAT_VRML)
+    return TRUE;
+  g_autofree char *name = g_file_get_basename(file);
+  const char *dot = strrchr(name, '.');
+  if (dot && popup_format_parse(dot + 1, format, NULL) && *format != POPUP_FORMAT_VRML)
+    return TRUE;
+  g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
+              _("The name of a glTF file ends in .glb or .gltf, and “%s” does not."),
+              gimp_file_get_utf8_name(file));
+  return FALSE;
+}
+
+/* A layer of another image is stretched over the photo. Transparent parts of the photo stay out. */
+static gboolean take_labels(PopupDocument *document, GimpLayer *layer, GError **error) {
+  PopupFrame frame = document->source.frame;
+  if (gimp_item_get_image(GIMP_ITEM(layer)) != document->source.image)
+    frame.bounds = popup_layer_bounds(layer);
+  g_autoptr(GPtrArray) layers = g_ptr_array_new();
+  g_ptr_array_add(layers, layer);
+  if (!popup_label_layers_read(layers, &frame, &document->labels, error))
+    return FALSE;
+  if (!document->labels) {
+    g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
+                        _("The layer given as the labels is empty."));
+    return FALSE;
+  }
+  const PopupImage *photo = document->photo;
+  if (photo->channels == 4) {
+    g_autoptr(PopupImage) given = g_steal_pointer(&document->labels);
+    g_autoptr(PopupImage) sized = popup_image_resize_nearest(given, photo->width, photo->height);
+    document->labels = popup_image_new(photo->width, photo->height, 1);
+    for (gsize i = 0; i < popup_image_area(photo); i++)
+      if (photo->pixels[4 * i + 3] >= POPUP_OPAQUE_ENOUGH)
+        document->labels->pixels[i] = sized->pixels[i];
+  }
+  return TRUE;
+}
+
+static PopupScene *build(GimpImage *image, GimpProcedureConfig *config, const PopupTask *task,
+                         GError **error) {
+  PopupSceneOptions options;
+  if (!popup_procedure_get_scene_options(config, &options, error))
+    return NULL;
+  g_autoptr(GimpLayer) labels = NULL;
+  g_object_get(config, "labels", &labels, NULL);
+  g_autoptr(PopupDocument) document = popup_document_open(image, NULL, labels, error);
+  if (!document || !popup_document_read_photo(document, error) ||
+      !(labels ? take_labels(document, labels, error)
+               : popup_document_read_corrections(document, error)))
+    return NULL;
+  popup_document_warn(document);
+  return popup_document_build_scene(document, NULL, &options, task, error);
+}
+
+static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
+                           GFile *file, GimpExportOptions *options, GimpMetadata *metadata,
+                           GimpProcedureConfig *config, gpointer data) {
+  GError *error = NULL;
+  PopupFormat format = GPOINTER_TO_INT(data);
+  if (!check_file(file, &format, &error) ||
+      (mode == GIMP_RUN_INTERACTIVE && !ask(procedure, config, image, &error)))
+    return popup_procedure_finish(procedure, error);
+
+  PopupTask task = popup_procedure_start_progress(_("Exporting the pop-up"));
+  g_autoptr(PopupScene) scene = build(image, config, POPUP_STAGE(&task, 0.1, 0.7), &error);
+  if (scene && popup_scene_export(scene, format, file, POPUP_STAGE(&task, 0.7, 1), &error))
+    gimp_progress_update(1);
+  return popup_procedure_finish(procedure, error);
+}
+
+static GimpProcedure *exporter_new(GimpPlugIn *plug_in, const char *name, PopupFormat format,
+                                   const char *label, const char *summary) {
+  GimpProcedure *procedure = gimp_export_procedure_new(plug_in, name, GIMP_PDB_PROC_TYPE_PLUGIN,
+                                                       FALSE, run, GINT_TO_POINTER(format), NULL);
+  gimp_procedure_set_image_types(procedure, "*");
+  gimp_procedure_set_menu_label(procedure, label);
+  gimp_procedure_set_documentation(
+      procedure, summary,
+      _("Builds a 3D model from the photo, the corrections and the horizon, and writes it. "
+        "The image stays as it is."),
+      NULL);
+  gimp_procedure_add_layer_argument(procedure, "labels", _("Labels"),
+                                    _("A layer in the label colours, to be taken as it is"), TRUE,
+                                    POPUP_PARAM_PER_PHOTO);
+  popup_procedure_add_scene_arguments(procedure);
+  return procedure;
+}
+
+GimpProcedure *popup_gltf_procedure_new(GimpPlugIn *plug_in, const char *name) {
+  GimpProcedure *procedure = exporter_new(plug_in, name, POPUP_FORMAT_GLB, _("glTF 3D pop-up"),
+                                          _("Export the photo as a 3D model in glTF"));
+  gimp_file_procedure_set_format_name(GIMP_FILE_PROCEDURE(procedure), "glTF");
+  gimp_file_procedure_set_extensions(GIMP_FILE_PROCEDURE(procedure), "glb,gltf");
+  return procedure;
+}
+
+GimpProcedure *popup_vrml_procedure_new(GimpPlugIn *plug_in, const char *name) {
+  GimpProcedure *procedure = exporter_new(plug_in, name, POPUP_FORMAT_VRML, _("VRML 3D pop-up"),
+                                          _("Export the photo as a 3D model in VRML"));
+  gimp_file_procedure_set_format_name(GIMP_FILE_PROCEDURE(procedure), "VRML");
+  gimp_file_procedure_set_extensions(GIMP_FILE_PROCEDURE(procedure), "wrl");
+  return procedure;
+}

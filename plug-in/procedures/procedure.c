@@ -1,0 +1,83 @@
+#include "procedures/procedure.h"
+
+#include <glib/gi18n-lib.h>
+#include <libgimp/gimpui.h>
+
+#include "base/error.h"
+#include "scene/build.h"
+
+GimpProcedure *popup_image_procedure_new(GimpPlugIn *plug_in, const char *name, const char *label,
+                                         GimpRunImageFunc run) {
+  GimpProcedure *procedure =
+      gimp_image_procedure_new(plug_in, name, GIMP_PDB_PROC_TYPE_PLUGIN, run, NULL, NULL);
+  gimp_procedure_set_image_types(procedure, "*");
+  gimp_procedure_set_sensitivity_mask(procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE |
+                                                     GIMP_PROCEDURE_SENSITIVE_DRAWABLES |
+                                                     GIMP_PROCEDURE_SENSITIVE_NO_DRAWABLES);
+  gimp_procedure_set_menu_label(procedure, label);
+  gimp_procedure_add_menu_path(procedure, POPUP_MENU);
+  return procedure;
+}
+
+void popup_procedure_add_scene_arguments(GimpProcedure *procedure) {
+  gimp_procedure_add_double_argument(procedure, "field-of-view", _("Field of _view"),
+                                     _("Degrees across the width; 0 takes the image's own"), 0,
+                                     POPUP_MAX_FIELD_OF_VIEW, 0, POPUP_PARAM_PER_PHOTO);
+  gimp_procedure_add_double_argument(procedure, "camera-height", _("Camera h_eight"),
+                                     _("Metres above the ground; 0 takes the image's own"), 0,
+                                     POPUP_MAX_CAMERA_HEIGHT, 0, POPUP_PARAM_PER_PHOTO);
+  gimp_procedure_add_int_argument(procedure, "max-texture-size", _("Largest _texture"),
+                                  _("The longest side of any texture, in pixels"),
+                                  POPUP_MIN_TEXTURE_SIZE, POPUP_MAX_TEXTURE_SIZE,
+                                  POPUP_DEFAULT_TEXTURE_SIZE, G_PARAM_READWRITE);
+  gimp_procedure_add_boolean_argument(procedure, "sky", _("Add the s_ky"),
+                                      _("Show the photo's sky on a backdrop"), TRUE,
+                                      G_PARAM_READWRITE);
+  gimp_procedure_add_boolean_argument(procedure, "fill", _("_Fill hidden areas"),
+                                      _("Continue the ground and walls behind what hides them"),
+                                      TRUE, G_PARAM_READWRITE);
+}
+
+gboolean popup_procedure_get_scene_options(GimpProcedureConfig *config, PopupSceneOptions *options,
+                                           GError **error) {
+  g_object_get(config, "field-of-view", &options->field_of_view, "camera-height",
+               &options->camera_height, "max-texture-size", &options->max_texture_size, "sky",
+               &options->sky, "fill", &options->fill, NULL);
+  if (options->field_of_view != 0 && !(options->field_of_view >= POPUP_MIN_FIELD_OF_VIEW))
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
+                _("The field of view must be 0, or at least %g°."), POPUP_MIN_FIELD_OF_VIEW);
+  else if (options->camera_height != 0 && !(options->camera_height >= POPUP_MIN_CAMERA_HEIGHT))
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
+                _("The camera height must be 0, or at least %g m."), POPUP_MIN_CAMERA_HEIGHT);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static void show_progress(double fraction, gpointer data) {
+  gimp_progress_update(fraction);
+}
+
+PopupTask popup_procedure_start_progress(const char *text) {
+  gimp_progress_init(text);
+  return (PopupTask){.progress = show_progress};
+}
+
+GimpValueArray *popup_procedure_finish(GimpProcedure *procedure, GError *error) {
+  GimpPDBStatusType status = error ? GIMP_PDB_EXECUTION_ERROR : GIMP_PDB_SUCCESS;
+  if (g_error_matches(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT)) {
+    status = GIMP_PDB_CALLING_ERROR;
+  } else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    status = GIMP_PDB_CANCEL;
+    g_clear_error(&error);
+  }
+  return gimp_procedure_new_return_values(procedure, status, error);
+}
+
+gboolean popup_procedure_run_dialog(gpointer dialog, GError **error) {
+  gboolean confirmed = gimp_procedure_dialog_run(dialog);
+  gtk_widget_destroy(dialog);
+  if (!confirmed)
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
+  return confirmed;
+}

@@ -1,0 +1,68 @@
+import pictures
+import pytest
+from canvas import Canvas
+from desktop import Desktop
+from script_fu import Gimp
+
+
+def check_log(text):
+    """Fails if the plug-in crashed or misused GIMP."""
+    for line in text.splitlines():
+        assert not ("photo-popup" in line and ("CRITICAL" in line or "crashed" in line))
+        assert "inconsistent state" not in line
+
+
+@pytest.fixture(scope="session")
+def running_gimp(tmp_path_factory):
+    gimp = Gimp(tmp_path_factory.mktemp("gimp"))
+    yield gimp
+    gimp.close()
+
+
+@pytest.fixture
+def gimp(running_gimp):
+    """GIMP, with no image open."""
+    start = len(running_gimp.log.read_text(errors="replace"))
+    running_gimp.messages()
+    yield running_gimp
+    running_gimp.eval("(for-each gimp-image-delete (vector->list (gimp-get-images)))")
+    check_log(running_gimp.log.read_text(errors="replace")[start:])
+
+
+@pytest.fixture
+def load(gimp, tmp_path):
+    """Opens a file, or a PIL picture after saving it under `name`."""
+
+    def load(source, name="photo.png", **options):
+        if hasattr(source, "save"):
+            source.save(tmp_path / name, **options)
+            source = tmp_path / name
+        return Canvas.load(gimp, source, tmp_path)
+
+    return load
+
+
+@pytest.fixture
+def street(load):
+    return load(pictures.street())
+
+
+@pytest.fixture(scope="session")
+def desktop(tmp_path_factory):
+    desktop = Desktop(tmp_path_factory.mktemp("desktop"))
+    yield desktop
+    desktop.close()
+
+
+@pytest.fixture
+def shown(desktop, tmp_path):
+    """The street, in GIMP's window."""
+    pictures.street().save(tmp_path / "photo.png")
+    canvas = Canvas.load(desktop.gimp, tmp_path / "photo.png", tmp_path)
+    canvas.display = desktop.gimp.gimp_display_new(canvas.image)
+    desktop.gimp.messages()
+    yield canvas
+    desktop.screenshot().save(tmp_path / "screen.png")
+    if desktop.gimp.gimp_display_id_is_valid(canvas.display):
+        desktop.gimp.gimp_display_delete(canvas.display)
+    check_log(desktop.gimp.messages())

@@ -1,0 +1,83 @@
+"""The real GIMP with its windows, on a private X server, worked by mouse and keyboard."""
+
+import os
+import subprocess
+import time
+
+from PIL import ImageGrab
+from script_fu import Gimp
+
+SCREEN = "1600x1000x24"
+
+
+def wait_for(condition, patience=20):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + patience
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return value
+
+
+class Desktop:
+    def __init__(self, folder, env=None):
+        quiet = {"stderr": subprocess.DEVNULL}
+        server = subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-screen", "0", SCREEN, "-nolisten", "tcp"],
+            stdout=subprocess.PIPE,
+            **quiet,
+        )
+        self.display = ":" + server.stdout.readline().decode().strip()
+        own = {"DISPLAY": self.display, "GDK_BACKEND": "x11", "NO_AT_BRIDGE": "1"}
+        own |= {"GSETTINGS_BACKEND": "memory"} | (env or {})
+        self.env = os.environ | own
+        self.processes = [subprocess.Popen(["openbox"], env=self.env, **quiet), server]
+        self.gimp = Gimp(folder, "window", own)
+
+    def close(self):
+        self.gimp.close()
+        for process in self.processes:
+            process.terminate()
+            process.communicate()
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout
+
+    def find(self, title):
+        windows = self.xdotool("search", "--onlyvisible", "--name", title).split()
+        return windows[-1] if windows else None
+
+    def focus(self, title):
+        window = wait_for(lambda: self.find(title))
+        self.xdotool("windowactivate", "--sync", window)
+        time.sleep(0.2)
+        return window
+
+    def keys(self, title, *keys):
+        self.focus(title)
+        self.xdotool("key", "--delay", 60, *keys)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 5, text)
+
+    def menu(self, mnemonic):
+        """Picks from Filters > Photo Pop-up."""
+        self.focus("GIMP$")
+        self.xdotool("key", "--delay", 200, "alt+r", "u", mnemonic)
+
+    def choose_file(self, title, path):
+        self.keys(title, "ctrl+a")
+        self.type(str(path))
+        time.sleep(0.7)  # the name is looked up first
+        self.xdotool("key", "Return")
+
+    def drag(self, *points, button=1):
+        """Through points on the screen."""
+        steps = ["mousemove", *points[0], "sleep", 0.1, "mousedown", button]
+        for point in points[1:]:
+            steps += ["sleep", 0.05, "mousemove", *point]
+        self.xdotool(*steps, "sleep", 0.1, "mouseup", button)
+
+    def screenshot(self):
+        return ImageGrab.grab(xdisplay=self.display)

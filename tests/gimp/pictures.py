@@ -1,0 +1,70 @@
+"""A synthetic photo with known labels, and readers for what the plug-in writes."""
+
+import json
+import math
+import struct
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+GROUND, VERTICAL, SKY, OBJECT = (0, 158, 115), (213, 94, 0), (86, 180, 233), (240, 228, 66)
+WIDTH, HEIGHT = 480, 360
+HORIZON = 180
+HOUSE = (120, 70, 360, 230)
+
+
+def street():
+    """A house on a lawn under a blue sky."""
+    rng = np.random.default_rng(1)
+    y = np.arange(HEIGHT)[:, None, None] / HORIZON
+    noise = rng.normal(size=(HEIGHT, WIDTH, 1))
+    sky = (1 - y) * (90, 140, 225) + y * (190, 210, 240) + 0 * noise
+    lawn = (85, 115, 55) + 12 * noise
+    photo = Image.fromarray(np.where(y < 1, sky, lawn).clip(0, 255).astype(np.uint8))
+    draw = ImageDraw.Draw(photo)
+    draw.rectangle(HOUSE, fill=(165, 110, 85))
+    for left in range(135, 340, 45):
+        for top in range(85, 200, 48):
+            draw.rectangle((left, top, left + 26, top + 32), fill=(45, 50, 60), outline="white")
+    return photo
+
+
+def street_labels():
+    labels = Image.new("RGB", (WIDTH, HEIGHT), SKY)
+    draw = ImageDraw.Draw(labels)
+    draw.rectangle((0, HORIZON, WIDTH, HEIGHT), fill=GROUND)
+    draw.rectangle(HOUSE, fill=VERTICAL)
+    return labels
+
+
+class Model:
+    """A GLB file."""
+
+    def __init__(self, path):
+        self.bytes = path.read_bytes()
+        assert self.bytes[:4] == b"glTF"
+        (length,) = struct.unpack_from("<I", self.bytes, 12)
+        self.json = json.loads(self.bytes[20 : 20 + length])
+        self.nodes = {node.get("name"): node for node in self.json["nodes"]}
+        self.objects = [name for name in self.nodes if str(name).startswith("object-")]
+        self.eye = next(node for node in self.json["nodes"] if "camera" in node)
+        lens = self.json["cameras"][0]["perspective"]
+        self.aspect = lens["aspectRatio"]
+        self.half_height = math.tan(lens["yfov"] / 2)
+        self.field_of_view = math.degrees(2 * math.atan(self.half_height * self.aspect))
+        self.camera_height = self.eye["translation"][1]
+
+    @property
+    def horizon(self):
+        """At the left and right edges, in fractions of the height."""
+        x, y, z, w = self.eye.get("rotation", (0, 0, 0, 1))
+        right, up, back = 2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)
+        side = right * self.half_height * self.aspect
+        return tuple(0.5 - (back - s * side) / up / self.half_height / 2 for s in (-1, 1))
+
+    def bounds(self, name):
+        """The least and the greatest corner of a node, in the world."""
+        node = self.nodes[name]
+        primitive = self.json["meshes"][node["mesh"]]["primitives"][0]
+        positions = self.json["accessors"][primitive["attributes"]["POSITION"]]
+        return np.array([positions["min"], positions["max"]]) + node.get("translation", 0)
