@@ -58,10 +58,10 @@ static void test_shrinking_averages(void) {
     g_autoptr(PopupImage) small = popup_image_resize(image, 7, 40);
     for (int y = 0; y < small->height; y++)
       for (int i = 0; i < small->width * channels; i++) {
-        double sum = 0;
+        int sum = 0;
         for (int k = 0; k < 6; k++)
           sum += popup_image_at(image, i / channels * 3 + k % 3, 2 * y + k / 3)[i % channels];
-        g_assert_cmpfloat_with_epsilon(popup_image_at(small, 0, y)[i], sum / 6, 0.51);
+        g_assert_cmpfloat_with_epsilon(popup_image_at(small, 0, y)[i], sum / 6.0, 0.51);
       }
   }
 }

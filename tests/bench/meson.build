@@ -1,0 +1,1 @@
+executable('popup-stages', 'stages.c', dependencies: tool_support)

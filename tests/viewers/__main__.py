@@ -1,0 +1,52 @@
+"""Makes a model of each photo, validates it, and compares each viewer's picture with the photo."""
+
+import argparse
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import photos
+from script_fu import Gimp
+
+from viewers import likeness, readers
+
+
+def check(path, out, views):
+    """Prints one line, and any faults. Returns whether all is well."""
+    faults = readers.gltf_faults(out / f"{path.name}.glb")
+    faults += readers.vrml_faults(out / f"{path.name}.wrl")
+    photo = likeness.load_photo(path)
+    line = f"{path.name:36.36} {(out / f'{path.name}.glb').stat().st_size / 1e6:5.1f} MB"
+    for name in views:
+        show, extension, min_psnr = readers.VIEWERS[name]
+        model, picture = out / f"{path.name}.{extension}", out / f"{path.name}.{name}.png"
+        found = likeness.compare(show(model, photo.size, picture), photo)
+        line += f"   {name} {found.psnr:4.1f} dB on {found.coverage:6.1%}"
+        if found.psnr < min_psnr:
+            faults.append(f"under {min_psnr} dB in {name}")
+    print(line, *faults, sep="\n  ", flush=True)
+    return not faults
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./run viewers", description=__doc__)
+    parser.add_argument("photos", type=Path, help="a photo or a folder of photos")
+    parser.add_argument("out", type=Path, help="a folder for the models and pictures")
+    parser.add_argument(
+        "--in", dest="views", nargs="*", choices=readers.VIEWERS, default=readers.VIEWERS
+    )
+    options = parser.parse_args()
+    out = options.out.resolve()
+    out.mkdir(parents=True, exist_ok=True)
+    paths = photos.find(options.photos)
+    with tempfile.TemporaryDirectory() as folder, closing(Gimp(Path(folder))) as gimp:
+        for path in paths:
+            likeness.export(gimp, path, [out / f"{path.name}.glb", out / f"{path.name}.wrl"])
+    passed = sum(check(path, out, options.views) for path in paths)
+    print(f"{passed} passed, {len(paths) - passed} failed")
+    return not paths or passed < len(paths)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

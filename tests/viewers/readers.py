@@ -1,0 +1,51 @@
+"""Other people's programs that read our models."""
+
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from viewers.browser import three_js
+
+HERE = Path(__file__).resolve().parent
+
+
+def _run(*command):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout + done.stderr
+
+
+def gltf_faults(model):
+    """The Khronos validator's errors and warnings."""
+    return _run("node", HERE / "validate.js", model).splitlines()
+
+
+def vrml_faults(model):
+    """The warnings of view3dscene's reader."""
+    command = ["castle-model-converter", "--validate", model]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return (done.stdout + done.stderr).splitlines() if done.returncode else []
+
+
+def view3dscene(model, size, picture):
+    """Castle Model Viewer, as it is now called. Writes and returns its view from the camera."""
+    options = ["--no-sound", "--screenshot-transparent", "--geometry", "{}x{}".format(*size)]
+    _run("xvfb-run", "-a", "castle-model-viewer", model, *options, "--screenshot", "0", picture)
+    return Image.open(picture).convert("RGBA")
+
+
+class Viewer(NamedTuple):
+    show: Callable
+    extension: str
+    min_psnr: float  # dB against the photo
+
+
+VIEWERS = {
+    "three.js": Viewer(three_js, "glb", 30),
+    # It softens any texture whose sides are not powers of two, which costs about 10 dB.
+    "view3dscene": Viewer(view3dscene, "wrl", 22),
+}
