@@ -84,18 +84,15 @@ POPUP_VECTORISED static void bin_rows(int begin, int end, gpointer data) {
     }
 }
 
-/* Draws rows in proportion to their weight, about one for each unit of `draws`. */
+/* Draws rows with a chance in proportion to their weight. One that is sure to be drawn counts
+ * for more. */
 static void draw_rows(Booster *booster) {
   const PopupExamples *examples = booster->examples;
   booster->row_count = 0;
-  double owed = 0, due = g_rand_double(booster->random);
   for (int i = 0; i < examples->count; i++) {
     float draws = examples->weights[i] * booster->draws_per_weight;
-    owed += MIN(draws, 1);
-    if (owed <= due || draws == 0)
+    if (draws <= g_rand_int(booster->random) / (double)G_MAXUINT32)
       continue;
-    owed -= 1;
-    due = g_rand_double(booster->random);
     int row = booster->row_count++;
     booster->rows[row] = i;
     booster->nodes[row] = 1;

@@ -4,8 +4,8 @@
 #include "base/task.h"
 #include "label/classic/constellation.h"
 
-/* Each photo is seen as it is, and mirrored. */
-#define POPUP_VIEWS_PER_PHOTO 2
+/* Each photo is seen as it is, mirrored, and cropped. */
+#define POPUP_VIEWS_PER_PHOTO 3
 
 typedef struct {
   PopupSurvey *survey;
