@@ -70,7 +70,7 @@ static double find_step(const Ensemble *ensemble) {
 
 void popup_density_train(const float *features, const gboolean *positive, int count,
                          int feature_count, PopupDensity *densities) {
-  g_autofree guint8 *bins = g_malloc_n(count, feature_count);
+  g_autofree guint8 *bins = g_malloc0_n(count, feature_count);
   g_autofree double *log_odds = g_new0(double, count);
   g_autofree double *weak = g_new(double, count);
   g_autofree gpointer tables = g_malloc_n(feature_count, BINS * sizeof(double));

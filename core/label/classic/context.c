@@ -138,7 +138,7 @@ static void look_at_neighbours(const Context *context) {
 PopupContextFeatures *popup_context_features(const PopupSurvey *survey,
                                              const PopupClassShares *likelihoods) {
   PopupContextFeatures *features = g_new(PopupContextFeatures, survey->count);
-  g_autofree Blend *own = g_new(Blend, survey->count);
+  g_autofree Blend *own = g_new0(Blend, survey->count);
   for (int i = 0; i < survey->count; i++) {
     const PopupSuperpixel *superpixel = &survey->superpixels[i];
     features[i] = (PopupContextFeatures){

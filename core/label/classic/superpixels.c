@@ -50,7 +50,7 @@ POPUP_VECTORISED static void weigh_row(PopupPlane *const planes[3], int y,
 
 static void sort_edges(const PopupImage *photo, float sigma, Graph *graph) {
   guint32 count = (guint32)popup_image_area(photo) * DIRECTIONS;
-  g_autofree guint16 *weights = g_new(guint16, count);
+  g_autofree guint16 *weights = g_new0(guint16, count);
   PopupPlane *planes[3];
   for (int c = 0; c < 3; c++) {
     planes[c] = popup_plane_from_channel(photo, c);

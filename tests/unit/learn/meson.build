@@ -1,0 +1,1 @@
+unit_tests += files('test-boosting.c', 'test-density.c', 'test-model-file.c')
