@@ -203,6 +203,7 @@ static void add_votes(int begin, int end, gpointer data) {
 
 static void booster_init(Booster *booster, const PopupExamples *examples, guint32 seed) {
   int count = examples->count, features = examples->feature_count;
+  g_assert(count > 0 && features > 0);
   double total_weight = G_MINFLOAT;
   for (int i = 0; i < count; i++)
     total_weight += examples->weights[i];
@@ -240,7 +241,6 @@ static void booster_clear(Booster *booster) {
 
 PopupTree *popup_boost(const PopupExamples *examples, int tree_count, guint32 seed,
                        const PopupTask *task) {
-  g_assert(examples->count > 0);
   PopupTree *trees = g_new0(PopupTree, tree_count);
   Booster booster;
   booster_init(&booster, examples, seed);

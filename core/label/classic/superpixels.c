@@ -9,7 +9,8 @@
 #include "base/parallel.h"
 #include "image/plane.h"
 
-#define STEPS_PER_LEVEL 8
+/* A region of more than k times this many pixels cannot climb a step, so steps must be fine. */
+#define STEPS_PER_LEVEL 144
 #define NO_EDGE (442 * STEPS_PER_LEVEL) /* beyond the distance from black to white */
 #define DIRECTIONS 4
 
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
   int offsets[DIRECTIONS]; /* from a pixel to its neighbours */
   guint32 *edges;          /* pixel * DIRECTIONS + direction, lightest first */
-  int ends[NO_EDGE + 1];   /* where each weight's edges end */
+  int *ends;               /* where each weight's edges end */
   int *parents;
   Region *regions;
 } Graph;
@@ -117,7 +118,8 @@ PopupSuperpixels *popup_superpixels_find(const PopupImage *photo,
   g_autofree Region *regions = g_new(Region, area);
   for (int i = 0; i < area; i++)
     regions[i] = (Region){1, k};
-  Graph graph = {.edges = edges, .parents = parents, .regions = regions};
+  g_autofree int *ends = g_new0(int, NO_EDGE + 1);
+  Graph graph = {.edges = edges, .ends = ends, .parents = parents, .regions = regions};
   for (int d = 0; d < DIRECTIONS; d++)
     graph.offsets[d] = DX[d] + DY[d] * photo->width;
   sort_edges(photo, settings.sigma, &graph);

@@ -11,7 +11,7 @@
 #define UPRIGHT_SINE 0.97
 #define LEVEL_SINE 0.15
 
-static const PopupSuperpixelSettings SEGMENTATION = {.sigma = 0.6f, .k = 80, .min_size = 40};
+static const PopupSuperpixelSettings SEGMENTATION = {.sigma = 0.6f, .k = 50, .min_size = 40};
 
 G_STATIC_ASSERT(offsetof(PopupSums, rows[POPUP_PLACE_BINS]) == sizeof(((PopupSums *)0)->all));
 

@@ -111,7 +111,8 @@ static void test_misspelt_method(void) {
 
 static PopupLabeller *load_one_tree(const PopupTree *tree, GError **error) {
   PopupDensity pairwise[POPUP_PAIR_FEATURES] = {0};
-  PopupClassicModel model = {&(PopupTextons){0}, pairwise, {tree, 1}, {tree, 1}};
+  PopupTextons textons = {0};
+  PopupClassicModel model = {&textons, pairwise, {tree, 1}, {tree, 1}};
   g_autoptr(GBytes) bytes = popup_classic_model_write(&model);
   g_autoptr(GFileIOStream) stream = NULL;
   g_autoptr(GFile) file = g_file_new_tmp("own-XXXXXX.model", &stream, NULL);
