@@ -1,0 +1,146 @@
+#include "scene/drape.h"
+
+#include "scene/scene.h"
+
+/* Lengths are in diagonals. */
+#define JUMP_WIDTH 0.012
+#define JUMP_SLOPE 1.8
+#define JUMP_RATIO 1.12
+#define TOLERANCE 0.003
+
+typedef struct {
+  double gap;          /* narrower gaps between feet are bridged */
+  double min_overhang; /* a far stretch beside a near one only hangs over the ground up to this */
+  double overhang;     /* or up to this part of the near one's height */
+  double turn;         /* the greatest tangent by which the sheet turns from the camera */
+} Habit;
+
+static const Habit PLANT = {.gap = 0.08, .min_overhang = 0.08, .overhang = 0.2, .turn = 2.5};
+static const Habit FIGURE = {.gap = 0.02, .min_overhang = 0.03, .overhang = 0.45, .turn = 0.6};
+static const Habit ROW = {.gap = 0.05, .min_overhang = 0.04, .overhang = 0.45, .turn = 2.5};
+
+/* Objects this much wider than tall are a row of things, which may well recede. */
+#define ROW_ASPECT 2.2
+
+/* A crown reaches this part of its height beyond its trunk. */
+#define CROWN_OVERHANG 0.55
+
+/* Columns `first` to `last`, between two jumps of the foot. */
+typedef struct {
+  int first, last;
+  double nearest;
+} Stretch;
+
+/* Columns without a value take that of the nearest with one. FALSE if there is none. */
+static gboolean fill_gaps(double *y, int count) {
+  int known = -1;
+  for (int x = 0; x < count; x++)
+    if (!isnan(y[x])) {
+      for (int i = known + 1; i < x; i++)
+        y[i] = known < 0 || x - i < i - known ? y[x] : y[known];
+      known = x;
+    }
+  for (int x = known + 1; known >= 0 && x < count; x++)
+    y[x] = y[known];
+  return known >= 0;
+}
+
+/* Draws a straight line over every dip that is at most `gap` wide. */
+static void bridge_dips(double *y, int count, int gap) {
+  for (int from = 0, to; from + 1 < count; from = to) {
+    to = from + 1;
+    for (int x = from + 2; x < count && x <= from + gap; x++)
+      if ((y[x] - y[from]) * (to - from) > (y[to] - y[from]) * (x - from))
+        to = x;
+    if (fabs(y[to] - y[from]) > JUMP_SLOPE / 3 * (to - from))
+      to = from + 1;
+    for (int x = from + 1; x < to; x++)
+      y[x] = y[from] + (y[to] - y[from]) * (x - from) / (to - from);
+  }
+}
+
+static GArray *find_stretches(const double *y, int count, const PopupLevel *level) {
+  GArray *stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+  int reach = MAX(1, (int)(JUMP_WIDTH * level->diagonal));
+  Stretch stretch = {0, 0, y[0]};
+  for (int x = 1; x <= count; x++) {
+    gboolean ends = x == count;
+    if (!ends) {
+      double before = y[MAX(x - (reach + 1) / 2, 0)], after = y[MIN(x + reach / 2, count - 1)];
+      ends = fabs(after - before) > JUMP_SLOPE * reach &&
+             fmax(before, after) > JUMP_RATIO * fmin(before, after);
+    }
+    if (ends) {
+      g_array_append_val(stretches, stretch);
+      stretch = (Stretch){x, x, 0};
+    }
+    if (x < count) {
+      stretch.last = x;
+      stretch.nearest = fmax(stretch.nearest, y[x]);
+    }
+  }
+  return stretches;
+}
+
+/* How far the stretch `near` may hang out over `far`. */
+static double overhang(const Stretch *near, const Stretch *far, const PopupProfile *profile,
+                       const Habit *habit, const PopupLevel *level) {
+  if (near->nearest < far->nearest)
+    return 0;
+  double height =
+      popup_profile_height(profile, profile->first + near->first, profile->first + near->last);
+  double part = far->nearest < 1.5 * level->far_line ? CROWN_OVERHANG : habit->overhang;
+  return fmax(habit->min_overhang * level->diagonal, part * height);
+}
+
+/* Drops the stretches that are arms, crowns or gaps of a nearer neighbour, farthest first. */
+static void drop_overhangs(GArray *array, const PopupProfile *profile, const Habit *habit,
+                           const PopupLevel *level) {
+  for (;;) {
+    const Stretch *stretches = &g_array_index(array, Stretch, 0);
+    int count = (int)array->len, farthest = -1;
+    for (int i = 0; i < count; i++) {
+      double reach = 0;
+      for (int n = i - 1; n <= i + 1; n += 2)
+        if (n >= 0 && n < count)
+          reach += overhang(&stretches[n], &stretches[i], profile, habit, level);
+      if (stretches[i].last - stretches[i].first < reach &&
+          (farthest < 0 || stretches[i].nearest < stretches[farthest].nearest))
+        farthest = i;
+    }
+    if (farthest < 0)
+      return;
+    g_array_remove_index(array, farthest);
+  }
+}
+
+GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const PopupLevel *level) {
+  GPtrArray *feet = popup_polylines_new();
+  const PopupColumn *columns = profile->columns + profile->first;
+  int count = profile->last - profile->first + 1;
+  g_autofree double *y = g_new0(double, count);
+  for (int x = 0; x < count; x++)
+    y[x] = popup_column_footing(&columns[x], level);
+  if (!fill_gaps(y, count))
+    return feet;
+  for (int x = 0; x < count; x++)
+    y[x] = fmax(y[x], columns[x].bottom);
+
+  gboolean wide = count > ROW_ASPECT * popup_profile_height(profile, profile->first, profile->last);
+  const Habit *habit = kind != POPUP_LABEL_OBJECT ? &PLANT : wide ? &ROW : &FIGURE;
+  bridge_dips(y, count, (int)(habit->gap * level->diagonal));
+  g_autoptr(GArray) stretches = find_stretches(y, count, level);
+  drop_overhangs(stretches, profile, habit, level);
+
+  for (guint i = 0; i < stretches->len; i++) {
+    Stretch stretch = g_array_index(stretches, Stretch, i);
+    GArray *foot = popup_polyline_new();
+    for (int x = stretch.first; x <= stretch.last; x++)
+      popup_polyline_add(foot, profile->first + x + 0.5, y[x]);
+    popup_foot_set_span(foot, profile->first + stretch.first, profile->first + stretch.last + 1);
+    popup_foot_limit_turn(foot, habit->turn / level->scale);
+    popup_polyline_simplify(foot, TOLERANCE * level->diagonal);
+    g_ptr_array_add(feet, foot);
+  }
+  return feet;
+}

@@ -1,0 +1,194 @@
+#include "scene/extent.h"
+
+/* In pixels of the grid. */
+#define UNDERLAP 2
+#define SAME_NEARNESS 2.0
+
+/* Pixels this close to something nearer carry its colour, and would leave its ghost. */
+#define FRINGE 1
+
+/* A wall that goes out of sight for good is taken to go on for this part of the way. */
+#define UNSEEN_SHARE 0.7
+
+/* Rows that the ground and the sky overlap by beyond their common edge, in diagonals. */
+#define FAR_OVERLAP 0.01
+
+static void paint_square(PopupImage *mask, int x, int y, int radius, guint8 value) {
+  PopupBox box = popup_box_grow((PopupBox){x, y, x + 1, y + 1}, radius, mask);
+  for (int row = box.top; row < box.bottom; row++)
+    memset(popup_image_at(mask, box.left, row), value, box.right - box.left);
+}
+
+/* How much nearer than `surface` the pixel (x, y) is. */
+static double lead_over(const PopupLayout *layout, int surface, int x, int y) {
+  int owner = *popup_image_at(layout->owners, x, y);
+  if (owner == POPUP_NO_SURFACE)
+    return -INFINITY;
+  PopupPoint point = popup_pixel_centre(x, y);
+  return popup_layout_nearness(layout, owner, point) - popup_layout_nearness(layout, surface, point);
+}
+
+static void meet_neighbour(PopupExtent *extent, const PopupLayout *layout, int x, int y,
+                           gboolean fill) {
+  if (!popup_mask_has(layout->owners, x, y))
+    return;
+  int owner = *popup_image_at(layout->owners, x, y), surface = extent->surface;
+  if (owner == surface)
+    return;
+  double lead = lead_over(layout, surface, x, y);
+  if (surface == POPUP_SKY || (owner != POPUP_SKY && lead > -SAME_NEARNESS))
+    paint_square(extent->covered, x, y, UNDERLAP - 1, TRUE);
+  if (fill && (surface == POPUP_SKY || (owner != POPUP_SKY && lead > SAME_NEARNESS)))
+    paint_square(extent->genuine, x, y, FRINGE, FALSE);
+  else if (owner != POPUP_SKY)
+    *popup_image_at(extent->genuine, x, y) = TRUE;
+}
+
+static void meet_neighbours(PopupExtent *extent, const PopupLayout *layout, PopupBox box,
+                            gboolean fill) {
+  const PopupImage *owners = layout->owners;
+  for (int y = box.top; y < box.bottom; y++) {
+    const guint8 *row = popup_image_at(owners, 0, y);
+    for (int left = box.left, right; left < box.right; left = right) {
+      right = popup_run_end(row, left, box.right);
+      if (row[left] != extent->surface)
+        continue;
+      meet_neighbour(extent, layout, left - 1, y, fill);
+      meet_neighbour(extent, layout, right, y, fill);
+      for (int near_y = y - 1; near_y <= y + 1; near_y += 2)
+        for (int x = left; near_y >= 0 && near_y < owners->height && x < right;) {
+          const guint8 *near = popup_image_at(owners, 0, near_y);
+          if (near[x] == extent->surface)
+            x = popup_run_end(near, x, right);
+          else
+            meet_neighbour(extent, layout, x++, near_y, fill);
+        }
+    }
+  }
+}
+
+/* Continues a wall from its pixel (x, y) behind nearer things, to the left or right. It goes all
+ * the way if it shows again or reaches the frame; else it ends while it is still hidden. */
+static void continue_wall(PopupExtent *extent, const PopupLayout *layout, int x, int y, int dx) {
+  const guint8 *row = popup_image_at(layout->owners, 0, y);
+  int wall = extent->surface, end = x + dx;
+  for (; end >= 0 && end < layout->owners->width; end += dx) {
+    if (row[end] < POPUP_BACKDROP || row[end] == wall)
+      break;
+    if ((row[end] != row[end - dx] || end % 8 == 0) && lead_over(layout, wall, end, y) <= 0)
+      break;
+  }
+  gboolean at_frame = end < 0 || end == layout->owners->width;
+  int hidden = abs(end - x) - 1;
+  if (at_frame || row[end] != wall) {
+    if (layout->surfaces[wall].kind == POPUP_LABEL_OBJECT)
+      hidden = 0;
+    else if (!at_frame)
+      hidden = (int)(UNSEEN_SHARE * hidden);
+  }
+  memset(popup_image_at(extent->covered, dx > 0 ? x + 1 : x - hidden, y), TRUE, hidden);
+}
+
+static void continue_sideways(PopupExtent *extent, const PopupLayout *layout, PopupBox box) {
+  for (int y = box.top; y < box.bottom; y++) {
+    const guint8 *row = popup_image_at(layout->owners, 0, y);
+    for (int left = box.left, right; left < box.right; left = right) {
+      right = popup_run_end(row, left, box.right);
+      if (row[left] == extent->surface) {
+        continue_wall(extent, layout, left, y, -1);
+        continue_wall(extent, layout, right - 1, y, 1);
+      }
+    }
+  }
+}
+
+/* Carries what is covered down behind nearer things, to the wall's foot. */
+static void continue_downward(PopupExtent *extent, const PopupLayout *layout, int top) {
+  const PopupImage *owners = layout->owners;
+  for (int y = top + 1; y < owners->height; y++) {
+    const guint8 *above = popup_image_at(extent->covered, 0, y - 1);
+    const guint8 *row = popup_image_at(owners, 0, y);
+    guint8 *covered = popup_image_at(extent->covered, 0, y);
+    for (int left = 0, right; left < owners->width; left = right) {
+      right = popup_run_end(row, left, popup_run_end(above, left, owners->width));
+      if (!above[left] || row[left] == extent->surface)
+        continue;
+      /* Short steps follow a change of order between the two surfaces. */
+      right = MIN(right, left + 8);
+      PopupPoint middle = popup_pixel_centre((left + right) / 2, y);
+      if (row[left] >= POPUP_BACKDROP &&
+          lead_over(layout, extent->surface, (left + right) / 2, y) > 0 &&
+          popup_layout_nearness(layout, POPUP_GROUND, middle) <
+              popup_layout_nearness(layout, extent->surface, middle) + 8)
+        memset(covered + left, TRUE, right - left);
+    }
+  }
+}
+
+/* The ground and the sky go on behind all walls, until they meet. */
+static void continue_everywhere(PopupExtent *extent, const PopupLayout *layout) {
+  const PopupImage *owners = layout->owners;
+  const PopupLevel *level = &layout->level;
+  double meeting = popup_foot_at(layout->surfaces[POPUP_SKY].foot, 0);
+  PopupVector side = popup_vector_scale(popup_level_line(level, (PopupVector){0, 1, -meeting}),
+                                        extent->surface == POPUP_GROUND ? 1 : -1);
+  int first_hider = extent->surface == POPUP_GROUND ? POPUP_BACKDROP : POPUP_GROUND;
+  for (int y = 0; y < owners->height; y++) {
+    /* The reflections beside the frame count too. */
+    double reach = fmax(popup_linear(side, (PopupPoint){-0.5 * owners->width, y}),
+                        popup_linear(side, (PopupPoint){1.5 * owners->width, y}));
+    const guint8 *row = popup_image_at(owners, 0, y);
+    guint8 *covered = popup_image_at(extent->covered, 0, y);
+    for (int x = 0; reach > -FAR_OVERLAP * level->diagonal && x < owners->width; x++)
+      covered[x] |= row[x] >= first_hider;
+  }
+}
+
+/* Also takes out transparent pixels, which the underlap may have reached. */
+static PopupBox bound(PopupImage *covered, const PopupImage *owners) {
+  PopupBox box = POPUP_EMPTY_BOX;
+  for (int y = 0; y < covered->height; y++) {
+    guint8 *row = popup_image_at(covered, 0, y);
+    const guint8 *owner = popup_image_at(owners, 0, y);
+    for (int left = 0, right; left < covered->width; left = right) {
+      right = popup_run_end(row, left, covered->width);
+      if (!row[left])
+        continue;
+      popup_box_include(&box, left, right, y);
+      for (int x = left; x < right; x++)
+        row[x] = owner[x] != POPUP_NO_SURFACE;
+    }
+  }
+  return box;
+}
+
+PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *census, int surface,
+                              gboolean fill) {
+  const PopupImage *owners = layout->owners;
+  PopupExtent extent = {.surface = surface,
+                        .covered = popup_image_new(owners->width, owners->height, 1),
+                        .genuine = popup_image_new(owners->width, owners->height, 1)};
+  PopupBox box = census->profiles[surface].box;
+  for (int y = box.top; y < box.bottom; y++) {
+    const guint8 *row = popup_image_at(owners, 0, y);
+    guint8 *covered = popup_image_at(extent.covered, 0, y);
+    for (int x = box.left; x < box.right; x++)
+      covered[x] = row[x] == surface;
+    memcpy(popup_image_at(extent.genuine, box.left, y), covered + box.left, box.right - box.left);
+  }
+
+  if (surface == POPUP_SKY || (fill && surface == POPUP_GROUND)) {
+    continue_everywhere(&extent, layout);
+  } else if (fill) {
+    continue_sideways(&extent, layout, box);
+    continue_downward(&extent, layout, box.top);
+  }
+  meet_neighbours(&extent, layout, box, fill || surface == POPUP_SKY);
+  extent.box = bound(extent.covered, owners);
+  return extent;
+}
+
+void popup_extent_clear(PopupExtent *extent) {
+  g_clear_pointer(&extent->covered, popup_image_unref);
+  g_clear_pointer(&extent->genuine, popup_image_unref);
+}

@@ -1,0 +1,46 @@
+#include "scene/layout.h"
+
+#include "scene/scene.h"
+
+PopupLayout *popup_layout_new(const PopupImage *photo, const PopupCamera *camera) {
+  PopupLayout *layout = g_new0(PopupLayout, 1);
+  layout->level = popup_level_new(camera, photo->width, photo->height);
+  layout->photo = popup_image_ref(photo);
+  layout->owners = popup_image_new(photo->width, photo->height, 1);
+  layout->cuts = popup_polylines_new();
+  layout->count = POPUP_FIRST_REGION;
+  layout->surfaces[POPUP_GROUND].kind = POPUP_LABEL_GROUND;
+  layout->surfaces[POPUP_SKY].kind = POPUP_LABEL_SKY;
+  layout->surfaces[POPUP_BACKDROP].kind = POPUP_LABEL_TERRAIN;
+  layout->surfaces[POPUP_BACKDROP].foot =
+      popup_foot_new_level(0, photo->width, layout->level.far_line);
+  return layout;
+}
+
+void popup_layout_free(PopupLayout *layout) {
+  for (int s = 0; s < layout->count; s++)
+    g_clear_pointer(&layout->surfaces[s].foot, g_array_unref);
+  popup_image_unref(layout->photo);
+  popup_image_unref(layout->owners);
+  g_ptr_array_unref(layout->cuts);
+  g_free(layout);
+}
+
+int popup_layout_add(PopupLayout *layout, PopupLabel kind) {
+  if (layout->count == POPUP_MAX_SURFACES)
+    return POPUP_NO_SURFACE;
+  layout->surfaces[layout->count].kind = kind;
+  return layout->count++;
+}
+
+void popup_layout_merge(PopupLayout *layout, const guint8 heirs[POPUP_MAX_SURFACES]) {
+  const PopupImage *owners = layout->owners;
+  for (int y = 0; y < owners->height; y++) {
+    guint8 *row = popup_image_at(owners, 0, y);
+    for (int x = 0, end; x < owners->width; x = end) {
+      end = popup_run_end(row, x, owners->width);
+      while (heirs[row[x]])
+        memset(row + x, heirs[row[x]], end - x);
+    }
+  }
+}

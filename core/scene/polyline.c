@@ -1,0 +1,86 @@
+#include "scene/polyline.h"
+
+GArray *popup_polyline_new(void) {
+  return g_array_new(FALSE, FALSE, sizeof(PopupPoint));
+}
+
+void popup_polyline_add(GArray *polyline, double x, double y) {
+  PopupPoint point = {x, y};
+  g_array_append_val(polyline, point);
+}
+
+static double squared_distance_to_segment(PopupPoint point, PopupPoint a, PopupPoint b) {
+  double dx = b.x - a.x, dy = b.y - a.y, px = point.x - a.x, py = point.y - a.y;
+  double along = (px * dx + py * dy) / MAX(dx * dx + dy * dy, DBL_MIN);
+  along = CLAMP(along, 0, 1);
+  return (px - along * dx) * (px - along * dx) + (py - along * dy) * (py - along * dy);
+}
+
+void popup_polyline_mark_corners(const PopupPoint *points, int first, int last, double tolerance,
+                                 guint8 *keep) {
+  keep[first] = keep[last] = TRUE;
+  while (first < last) {
+    int end = first + 1, farthest = 0;
+    while (!keep[end])
+      end++;
+    double worst = tolerance * tolerance;
+    for (int i = first + 1; i < end; i++) {
+      double distance = squared_distance_to_segment(points[i], points[first], points[end]);
+      if (distance > worst) {
+        worst = distance;
+        farthest = i;
+      }
+    }
+    if (farthest)
+      keep[farthest] = TRUE;
+    else
+      first = end;
+  }
+}
+
+void popup_polyline_simplify(GArray *polyline, double tolerance) {
+  PopupPoint *points = popup_polyline_points(polyline);
+  g_autofree guint8 *keep = g_new0(guint8, polyline->len);
+  popup_polyline_mark_corners(points, 0, (int)polyline->len - 1, tolerance, keep);
+  guint kept = 0;
+  for (guint i = 0; i < polyline->len; i++)
+    if (keep[i])
+      points[kept++] = points[i];
+  g_array_set_size(polyline, kept);
+}
+
+GArray *popup_foot_new_level(double left, double right, double y) {
+  GArray *foot = popup_polyline_new();
+  popup_polyline_add(foot, left, y);
+  popup_polyline_add(foot, right, y);
+  return foot;
+}
+
+double popup_foot_at(const GArray *foot, double x) {
+  const PopupPoint *points = popup_polyline_points(foot);
+  if (x <= points[0].x)
+    return points[0].y;
+  for (guint i = 1; i < foot->len; i++)
+    if (x < points[i].x) {
+      PopupPoint a = points[i - 1], b = points[i];
+      return a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x);
+    }
+  return popup_polyline_last(foot)->y;
+}
+
+void popup_foot_set_span(GArray *foot, double left, double right) {
+  PopupPoint start = {left, popup_foot_at(foot, left)}, end = {right, popup_foot_at(foot, right)};
+  for (guint i = foot->len; i-- > 0;)
+    if (popup_polyline_points(foot)[i].x <= left || popup_polyline_points(foot)[i].x >= right)
+      g_array_remove_index(foot, i);
+  g_array_prepend_val(foot, start);
+  g_array_append_val(foot, end);
+}
+
+void popup_foot_limit_turn(GArray *foot, double turn) {
+  PopupPoint *points = popup_polyline_points(foot);
+  for (guint i = 1; i < foot->len; i++)
+    points[i].y = fmax(points[i].y, points[i - 1].y * exp(turn * (points[i - 1].x - points[i].x)));
+  for (guint i = foot->len - 1; i-- > 0;)
+    points[i].y = fmax(points[i].y, points[i + 1].y * exp(turn * (points[i].x - points[i + 1].x)));
+}

@@ -1,0 +1,140 @@
+#include "scene/walls.h"
+
+#include "scene/cut.h"
+#include "scene/drape.h"
+#include "scene/fold.h"
+#include "scene/merge.h"
+#include "scene/user-folds.h"
+
+/* The nearness of a wall whose foot is hidden, as a part of that of what hides it. */
+#define BEHIND_OBJECT 0.65
+#define BEHIND_PLANT 0.8
+#define IN_FRONT 1.12
+
+/* A wall with nothing under it stands this many camera heights away. */
+#define UNSUPPORTED_DISTANCE 12
+
+/* The sky's nearness, as a part of that of the farthest thing. */
+#define SKY_BEHIND 0.85
+
+/* A strip of ground up to this high, in diagonals, between a wall and its fold goes on the wall. */
+#define MAX_HEM 0.015
+
+static GPtrArray *fit_feet(const PopupLayout *layout, int region, const PopupProfile *profile) {
+  PopupLabel kind = layout->surfaces[region].kind;
+  if (kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL)
+    return popup_fold_fit(profile, &layout->level);
+  return popup_drape_fit(profile, kind, &layout->level);
+}
+
+static void fold_and_cut(PopupLayout *layout, const GArray *user_folds) {
+  g_autoptr(PopupCensus) census = popup_census_new(layout);
+  for (int s = POPUP_FIRST_REGION; s < census->count; s++) {
+    const PopupProfile *profile = &census->profiles[s];
+    if (!profile->area)
+      continue;
+    g_autoptr(GPtrArray) feet = fit_feet(layout, s, profile);
+    popup_user_folds_apply(user_folds, s, feet);
+    if (feet->len)
+      popup_cut_region(layout, s, profile, feet);
+  }
+}
+
+/* The foot of a wall that rests on others, or NULL while none of those stands. */
+static GArray *guess_foot(const PopupLayout *layout, int region, const PopupProfile *profile) {
+  double farthest = INFINITY, lowest = layout->level.far_line;
+  PopupLabel kind = layout->surfaces[region].kind;
+  for (int x = profile->first; x <= profile->last; x++) {
+    const PopupColumn *column = &profile->columns[x];
+    const PopupSurface *support = &layout->surfaces[column->below];
+    lowest = fmax(lowest, column->bottom);
+    if (column->below < POPUP_BACKDROP || !support->foot)
+      continue;
+    double part = kind == POPUP_LABEL_OBJECT            ? IN_FRONT
+                  : kind == POPUP_LABEL_TERRAIN         ? 0
+                  : support->kind == POPUP_LABEL_OBJECT ? BEHIND_OBJECT
+                                                        : BEHIND_PLANT;
+    farthest = fmin(farthest, part * popup_foot_at(support->foot, x));
+  }
+  return isinf(farthest)
+             ? NULL
+             : popup_foot_new_level(profile->first, profile->last + 1, fmax(farthest, lowest));
+}
+
+static void stand_footless(PopupLayout *layout, const PopupCensus *census) {
+  PopupSurface *surfaces = layout->surfaces;
+  for (gboolean progress = TRUE; progress;) {
+    progress = FALSE;
+    for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
+      if (census->profiles[s].area && !surfaces[s].foot) {
+        surfaces[s].foot = guess_foot(layout, s, &census->profiles[s]);
+        progress |= surfaces[s].foot != NULL;
+      }
+  }
+  for (int s = POPUP_BACKDROP; s < layout->count; s++) {
+    const PopupProfile *profile = &census->profiles[s];
+    if (!profile->area)
+      continue;
+    if (!surfaces[s].foot) {
+      double y = fmax(layout->level.scale / UNSUPPORTED_DISTANCE, layout->level.far_line);
+      for (int x = profile->first; x <= profile->last; x++)
+        y = fmax(y, profile->columns[x].bottom);
+      surfaces[s].foot = popup_foot_new_level(0, layout->level.width, y);
+    }
+    popup_foot_set_span(surfaces[s].foot, profile->first, profile->last + 1);
+  }
+}
+
+/* Moves the border between a wall and the ground onto the fold. */
+static void hem(PopupLayout *layout, int wall, const PopupProfile *profile) {
+  const PopupLevel *level = &layout->level;
+  const PopupSurface *surface = &layout->surfaces[wall];
+  double max_hem = surface->kind == POPUP_LABEL_OBJECT ? 0 : MAX_HEM * level->diagonal;
+  PopupBox box = profile->box;
+  box.bottom = popup_box_grow(box, (int)max_hem, layout->owners).bottom;
+  for (int y = box.bottom - 1; y >= box.top; y--) {
+    if (popup_linear(level->drop, popup_pixel_centre(box.left, y)) < 0 &&
+        popup_linear(level->drop, popup_pixel_centre(box.right, y)) < 0)
+      continue;
+    guint8 *row = popup_image_at(layout->owners, 0, y);
+    for (int x = box.left; x < box.right; x++) {
+      if (row[x] != wall && row[x] != POPUP_GROUND)
+        continue;
+      PopupPoint point = popup_level_from_grid(level, popup_pixel_centre(x, y));
+      double fold = popup_foot_at(surface->foot, point.x);
+      double bottom = profile->columns[popup_level_column(level, point.x)].bottom;
+      if (point.y > fold)
+        row[x] = POPUP_GROUND;
+      else if (point.y > bottom && fold - bottom < max_hem)
+        row[x] = wall;
+    }
+  }
+}
+
+static void hang_sky(PopupLayout *layout, const PopupCensus *census) {
+  double farthest = INFINITY;
+  const PopupProfile *ground = &census->profiles[POPUP_GROUND];
+  for (int x = ground->first; ground->area && x <= ground->last; x++)
+    farthest = fmin(farthest, fmax(ground->columns[x].top, layout->level.far_line));
+  for (int s = POPUP_BACKDROP; s < layout->count; s++)
+    for (guint i = 0; census->profiles[s].area && i < layout->surfaces[s].foot->len; i++)
+      farthest = fmin(farthest, popup_polyline_points(layout->surfaces[s].foot)[i].y);
+  layout->surfaces[POPUP_SKY].foot = popup_foot_new_level(
+      0, layout->level.width, SKY_BEHIND * (isinf(farthest) ? layout->level.far_line : farthest));
+}
+
+void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
+  popup_merge_interrupted(layout);
+  g_autoptr(GArray) user_folds = popup_user_folds_match(layout, input->folds);
+  popup_merge_footless(layout);
+  fold_and_cut(layout, user_folds);
+  g_autoptr(PopupCensus) parts = popup_census_new(layout);
+  stand_footless(layout, parts);
+  popup_merge_level(layout);
+
+  g_autoptr(PopupCensus) census = popup_census_new(layout);
+  for (int s = POPUP_BACKDROP; s < layout->count; s++)
+    if (census->profiles[s].area)
+      hem(layout, s, &census->profiles[s]);
+  hang_sky(layout, census);
+}
