@@ -33,6 +33,7 @@ add_project_arguments(
 
 subdir('models')
 subdir('core')
+subdir('plug-in')
 subdir('tools')
 subdir('models/train')
 subdir('tests')

@@ -10,3 +10,4 @@ tool_support = declare_dependency(
 )
 
 popup_evaluate = executable('popup-evaluate', 'evaluate.c', dependencies: tool_support)
+executable('popup-sheet', 'sheet.c', dependencies: tool_support)

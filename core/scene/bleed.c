@@ -33,9 +33,10 @@ static void fill_gaps(Level *level) {
       float *cell = level->cells[y * level->width + x];
       float own = 1 / MAX(cell[3], 1), borrowed = MAX(1 - cell[3], 0) / 16;
       for (int c = 0; c < 4; c++)
-        cell[c] = own * cell[c] +
-                  borrowed * (9 * coarse.cells[near_row + near][c] + 3 * coarse.cells[near_row + far][c] +
-                              3 * coarse.cells[far_row + near][c] + coarse.cells[far_row + far][c]);
+        cell[c] =
+            own * cell[c] +
+            borrowed * (9 * coarse.cells[near_row + near][c] + 3 * coarse.cells[near_row + far][c] +
+                        3 * coarse.cells[far_row + near][c] + coarse.cells[far_row + far][c]);
     }
   }
   g_free(coarse.cells);

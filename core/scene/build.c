@@ -103,7 +103,8 @@ static PopupLayout *lay_out(const PopupSceneInput *input, const PopupImage *smal
   int side = (int)fmin(shrink * MAX(photo->width, photo->height), POPUP_MAX_GRID_SIDE);
   g_autoptr(PopupImage) grid =
       popup_image_fit(MAX(smaller->width, smaller->height) >= side ? smaller : photo, side);
-  g_autoptr(PopupImage) labels = popup_image_resize_nearest(input->labels, grid->width, grid->height);
+  g_autoptr(PopupImage) labels =
+      popup_image_resize_nearest(input->labels, grid->width, grid->height);
   PopupCamera camera =
       popup_camera_from_horizon((double)photo->width / photo->height, input->perspective.horizon,
                                 input->perspective.field_of_view, input->camera_height);

@@ -36,7 +36,8 @@ static void note_run(PopupCensus *census, const PopupLevel *level, const guint8 
   profile->area += right - left;
   popup_box_include(&profile->box, left, right, y);
   for (int end = 0; end < 2; end++) {
-    PopupPoint levelled = popup_level_from_grid(level, popup_pixel_centre(end ? right - 1 : left, y));
+    PopupPoint levelled =
+        popup_level_from_grid(level, popup_pixel_centre(end ? right - 1 : left, y));
     PopupColumn *column = column_at(profile, level, levelled);
     column->top = MIN(column->top, (float)levelled.y);
   }

@@ -25,7 +25,8 @@ static double lead_over(const PopupLayout *layout, int surface, int x, int y) {
   if (owner == POPUP_NO_SURFACE)
     return -INFINITY;
   PopupPoint point = popup_pixel_centre(x, y);
-  return popup_layout_nearness(layout, owner, point) - popup_layout_nearness(layout, surface, point);
+  return popup_layout_nearness(layout, owner, point) -
+         popup_layout_nearness(layout, surface, point);
 }
 
 static void meet_neighbour(PopupExtent *extent, const PopupLayout *layout, int x, int y,

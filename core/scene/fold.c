@@ -71,8 +71,8 @@ static double continued_end(const PopupFootSegment *segment, const PopupProfile 
   for (int step = 0; step < steps; step++) {
     const PopupColumn *column = &profile->columns[popup_level_column(level, end + direction / 2.0)];
     double y = popup_foot_segment_at(segment, end + direction);
-    if (y < MIN_CONTINUED * y_at_end || y > MAX_CONTINUED * y_at_end || y < column->bottom - slack ||
-        y > popup_column_contact(column, level) + slack)
+    if (y < MIN_CONTINUED * y_at_end || y > MAX_CONTINUED * y_at_end ||
+        y < column->bottom - slack || y > popup_column_contact(column, level) + slack)
       break;
     end += direction;
   }
@@ -93,7 +93,8 @@ static GArray *fit_fallback(const GArray *boundary, const PopupLevel *level) {
   const PopupPoint *points = popup_polyline_points(boundary);
   GArray *foot = popup_polyline_new();
   popup_polyline_add(foot, points[0].x - 0.5, points[0].y);
-  popup_polyline_add(foot, popup_polyline_last(boundary)->x + 0.5, popup_polyline_last(boundary)->y);
+  popup_polyline_add(foot, popup_polyline_last(boundary)->x + 0.5,
+                     popup_polyline_last(boundary)->y);
   guint stride = 1 + boundary->len / 32;
   for (int segments = 1; segments < FALLBACK_SEGMENTS; segments++) {
     /* A fold has to gain half a pixel a point. */

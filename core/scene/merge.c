@@ -89,7 +89,8 @@ static int closest_neighbour(const PopupLayout *layout, const PopupProfile *prof
   int closest = POPUP_NO_SURFACE;
   double longest = 0;
   for (int s = POPUP_BACKDROP; s < layout->count; s++) {
-    double length = profile->borders[s] * (layout->surfaces[s].kind == POPUP_LABEL_OBJECT ? 0.3 : 1);
+    double length =
+        profile->borders[s] * (layout->surfaces[s].kind == POPUP_LABEL_OBJECT ? 0.3 : 1);
     if (length > longest) {
       longest = length;
       closest = s;

@@ -49,7 +49,8 @@ PopupMesh *popup_mesh_project(const PopupLayout *layout, int surface, const GArr
     const PopupPoint *corners = g_array_index(triangles, PopupTriangle, t).corners;
     gint64 triangle[3];
     for (int i = 0; i < 3; i++)
-      triangle[i] = llrint(corners[i].x * WELD_STEPS) * 16777619 + llrint(corners[i].y * WELD_STEPS);
+      triangle[i] =
+          llrint(corners[i].x * WELD_STEPS) * 16777619 + llrint(corners[i].y * WELD_STEPS);
     if (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0])
       continue;
     for (int i = 2; i >= 0; i--) {

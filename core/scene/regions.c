@@ -155,7 +155,8 @@ static GArray *walk_along(const GArray *cut, const PopupImage *grid) {
   for (guint i = 1; i < cut->len; i++) {
     PopupPoint a = {points[i - 1].x * grid->width, points[i - 1].y * grid->height};
     PopupPoint b = {points[i].x * grid->width, points[i].y * grid->height};
-    int count = (int)fmin(ceil(2 * popup_point_distance(a, b)), 16.0 * (grid->width + grid->height));
+    int count =
+        (int)fmin(ceil(2 * popup_point_distance(a, b)), 16.0 * (grid->width + grid->height));
     for (int step = 0; step < count; step++) {
       PopupPoint point = popup_point_mix(a, b, (double)step / count);
       g_array_append_val(steps, point);

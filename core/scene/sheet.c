@@ -15,8 +15,8 @@
 /* Reflections stop short of where walls would tower: see PopupLevel's `ahead`. */
 #define MIN_REFLECTED_AHEAD 0.4
 
-/* Where there is no photo to match, or only sky, texture may slide this many times as far. */
-#define UNSEEN_SLIDE 16
+/* Beyond the frame and in the sky, texture may slide this many times as far. */
+#define REFLECTED_SLIDE 16
 #define SKY_SLIDE 4
 
 /* The pixels beyond a frame of `size` pixels that widen its half angle by `margin`. */
@@ -90,7 +90,8 @@ GArray *popup_sheet_cut(const PopupLayout *layout, const PopupExtent *extent, do
   const PopupSurface *surface = &layout->surfaces[extent->surface];
   gboolean is_ground = extent->surface == POPUP_GROUND;
   int spacing = 8 + (int)((is_ground ? GROUND_SPACING : WALL_SPACING) * level->diagonal);
-  GArray *triangles = popup_silhouette_triangulate(extent->covered, extent->box, tolerance, spacing);
+  GArray *triangles =
+      popup_silhouette_triangulate(extent->covered, extent->box, tolerance, spacing);
 
   double sideways = reach_for(level->camera.half_width, level->width, SIDE_MARGIN);
   if (wide && surface->kind != POPUP_LABEL_OBJECT)
@@ -109,22 +110,15 @@ typedef struct {
   double slide;
 } Division;
 
-static gboolean shows(const Division *division, PopupPoint point) {
-  const PopupImage *owners = division->layout->owners;
-  return point.x >= 0 && point.y >= 0 && point.x <= owners->width && point.y <= owners->height &&
-         *popup_image_at(owners, MIN((int)point.x, owners->width - 1),
-                         MIN((int)point.y, owners->height - 1)) == division->surface;
-}
-
 static gboolean slides_too_far(PopupPoint a, PopupPoint b, gconstpointer data) {
   const Division *division = data;
+  const PopupLevel *level = &division->layout->level;
   double near_a = popup_layout_nearness(division->layout, division->surface, a);
   double near_b = popup_layout_nearness(division->layout, division->surface, b);
   double slide = popup_point_distance(a, b) * fabs(near_a - near_b) / (2 * (near_a + near_b));
-  if (slide <= division->slide || slide > UNSEEN_SLIDE * division->slide)
-    return slide > division->slide;
-  return shows(division, a) || shows(division, b) ||
-         shows(division, (PopupPoint){(a.x + b.x) / 2, (a.y + b.y) / 2});
+  gboolean in_frame = fabs(a.x + b.x - level->width) <= level->width &&
+                      fabs(a.y + b.y - level->height) <= level->height;
+  return slide > (in_frame ? 1 : REFLECTED_SLIDE) * division->slide;
 }
 
 GArray *popup_sheet_subdivide(const PopupLayout *layout, int surface, const GArray *sheet,

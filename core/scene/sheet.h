@@ -9,6 +9,6 @@ GArray *popup_sheet_cut(const PopupLayout *layout, const PopupExtent *extent, do
                         gboolean wide);
 
 /* Neither format has projective texture coordinates, so the photo slides on a receding triangle.
- * This divides `sheet` until it slides by at most `slide` pixels wherever the photo shows it. */
+ * This divides `sheet` until it slides by at most `slide` pixels within the frame. */
 GArray *popup_sheet_subdivide(const PopupLayout *layout, int surface, const GArray *sheet,
                               double slide);

@@ -168,8 +168,8 @@ static GArray *inner_triangles(const Cutter *cutter) {
       if (edge.twin < 0 || sides[edge.twin / 3] != UNSEEN)
         continue;
       int end = edges[edge.twin].start;
-      gboolean crosses =
-          stretch_at(cutter, edge.start)->next == end || stretch_at(cutter, end)->next == edge.start;
+      gboolean crosses = stretch_at(cutter, edge.start)->next == end ||
+                         stretch_at(cutter, end)->next == edge.start;
       sides[edge.twin / 3] = crosses == (sides[queue[i]] == OUTSIDE) ? INSIDE : OUTSIDE;
       queue[queued++] = edge.twin / 3;
     }
