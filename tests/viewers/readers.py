@@ -26,7 +26,7 @@ def gltf_faults(model):
 
 def vrml_faults(model):
     """The warnings of view3dscene's reader."""
-    command = ["castle-model-converter", "--validate", model]
+    command = ["castle-model-converter", "--validate", model.as_uri()]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     return (done.stdout + done.stderr).splitlines() if done.returncode else []
 
@@ -34,7 +34,8 @@ def vrml_faults(model):
 def view3dscene(model, size, picture):
     """Castle Model Viewer, as it is now called. Writes and returns its view from the camera."""
     options = ["--no-sound", "--screenshot-transparent", "--geometry", "{}x{}".format(*size)]
-    _run("xvfb-run", "-a", "castle-model-viewer", model, *options, "--screenshot", "0", picture)
+    options += ["--screenshot", "0", picture.as_uri()]
+    _run("xvfb-run", "-a", "castle-model-viewer", model.as_uri(), *options)
     return Image.open(picture).convert("RGBA")
 
 
