@@ -68,3 +68,8 @@ class Model:
         primitive = self.json["meshes"][node["mesh"]]["primitives"][0]
         positions = self.json["accessors"][primitive["attributes"]["POSITION"]]
         return np.array([positions["min"], positions["max"]]) + node.get("translation", 0)
+
+    @property
+    def nearest(self):
+        """The bounds of the nearest object."""
+        return max(map(self.bounds, self.objects), key=lambda bounds: bounds[1, 2])

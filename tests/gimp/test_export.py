@@ -45,7 +45,7 @@ def test_given_labels_and_camera_put_the_wall_at_its_distance(known):
     model = street.export(**arguments, camera_height=2.5)
     distance = 2.5 * WIDTH / 2 / math.tan(math.radians(30)) / (HOUSE[3] + 1 - HORIZON)
     assert (model.field_of_view, model.camera_height) == pytest.approx((60, 2.5))
-    assert model.bounds("object-1")[:, 2] == pytest.approx([-distance] * 2, rel=0.04)
+    assert model.nearest[:, 2] == pytest.approx([-distance] * 2, rel=0.04)
 
 
 def test_given_labels_are_no_part_of_the_photo(gimp, load, known):
@@ -74,9 +74,9 @@ def test_a_cut_splits_an_object(known):
 
 def test_a_fold_replaces_the_fitted_one(known):
     street, arguments = known
-    fitted = street.export(**arguments).bounds("object-1")
+    fitted = street.export(**arguments).nearest
     street.draw_path("Pop-up folds", (110, 280), (370, 280))
-    assert street.export(**arguments).bounds("object-1")[0, 2] == pytest.approx(
+    assert street.export(**arguments).nearest[0, 2] == pytest.approx(
         fitted[0, 2] * 51 / 100, rel=0.06
     )
 
@@ -89,6 +89,16 @@ def test_one_label_gives_a_model_or_a_reason(street, colour):
             street.export(labels=labels, sky=False)
     else:
         assert street.export(labels=labels).json["meshes"]
+
+
+@pytest.mark.parametrize("colour", ["black", "white", "grey", "skyblue"])
+def test_a_photo_of_one_colour_gives_a_model_or_a_reason(load, colour):
+    canvas = load(Image.new("RGB", (200, 150), colour))
+    canvas.label()
+    try:
+        assert canvas.export().json["meshes"]
+    except SchemeError as error:
+        assert "sky" in str(error)
 
 
 def test_a_missing_folder_is_named(gimp, street, tmp_path):

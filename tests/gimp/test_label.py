@@ -150,7 +150,7 @@ def test_a_damaged_parasite_is_reported_and_strokes_stay(gimp, street, name):
     street.fill(street.layer(CORRECTIONS), (20, 20, 90, 90), GROUND)
     street.attach_parasite((name, 1, "{nonsense, and more than a key's worth of it"))
     street.label()
-    assert "damaged" in gimp.messages()
+    assert "stored" in gimp.messages()
     assert (street.label_colours()[20:90, 20:90] == GROUND).all()
 
 

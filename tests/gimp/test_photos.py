@@ -165,3 +165,11 @@ def test_sizes_past_the_limits(gimp, tmp_path, size, cause):
     for action in (canvas.label, canvas.export):
         with pytest.raises(SchemeError, match=f"too {cause}"):
             action()
+
+
+def test_another_profile(gimp, load, street, tmp_path):
+    """GIMP's own linear profile stands in for any that is not sRGB's."""
+    street.convert_precision(Symbol("PRECISION-U16-LINEAR"))
+    gimp.file_tiff_export(image=street.image, file=tmp_path / "linear.tif")
+    canvas, plain = load(tmp_path / "linear.tif"), load(pictures.street(), "plain.png")
+    assert canvas.export().bytes == plain.export().bytes
