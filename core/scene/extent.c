@@ -38,7 +38,8 @@ static void meet_neighbour(PopupExtent *extent, const PopupLayout *layout, int x
     return;
   double lead = lead_over(layout, surface, x, y);
   if (surface == POPUP_SKY || (owner != POPUP_SKY && lead > -SAME_NEARNESS))
-    paint_square(extent->covered, x, y, UNDERLAP - 1, TRUE);
+    paint_square(extent->covered, x, y,
+                 owner == POPUP_GROUND && surface != POPUP_SKY ? 0 : UNDERLAP - 1, TRUE);
   if (fill && (surface == POPUP_SKY || (owner != POPUP_SKY && lead > SAME_NEARNESS)))
     paint_square(extent->genuine, x, y, FRINGE, FALSE);
   else if (owner != POPUP_SKY)

@@ -8,6 +8,11 @@
 /* Steeper stretches of the boundary are the sides of things. */
 #define MAX_ANGLE_DEGREES 62
 
+/* Whole pixels scatter even a straight line this much. A corner must leave this part of the rest.
+ */
+#define PIXEL_SCATTER 0.3
+#define CORNER_GAIN 0.3
+
 #define REFITS 3
 #define OUTLIER_SCATTERS 2.0
 
@@ -100,6 +105,26 @@ static void remove_points(GArray *boundary, const GArray *taken) {
   g_array_set_size(boundary, kept);
 }
 
+/* A shallow corner fits within d_t of one line, but two lines fit it far better. */
+static void add_segments(GArray *segments, const PopupPoint *points, int count, int min_points) {
+  PopupFootSegment parts[2] = {popup_foot_segment_fit(points, count)};
+  double least = PIXEL_SCATTER + CORNER_GAIN * (parts[0].scatter - PIXEL_SCATTER);
+  gboolean straight = parts[0].scatter < 1.2 * PIXEL_SCATTER;
+  int part_count = 1;
+  for (int split = min_points; !straight && split <= count - min_points; split += 1 + count / 48) {
+    PopupFootSegment left = popup_foot_segment_fit(points, split);
+    PopupFootSegment right = popup_foot_segment_fit(points + split, count - split);
+    double scatter = (left.scatter * split + right.scatter * (count - split)) / count;
+    if (scatter < least) {
+      least = scatter;
+      parts[0] = left;
+      parts[1] = right;
+      part_count = 2;
+    }
+  }
+  g_array_append_vals(segments, parts, part_count);
+}
+
 GArray *popup_hough_segments(GArray *boundary, double diagonal) {
   GArray *segments = g_array_new(FALSE, FALSE, sizeof(PopupFootSegment));
   double min_points = fmax(MIN_POINTS * diagonal, 3);
@@ -111,8 +136,7 @@ GArray *popup_hough_segments(GArray *boundary, double diagonal) {
     line = popup_foot_segment_fit(popup_polyline_points(rough), (int)rough->len);
     g_autoptr(GArray) refined = largest_set(boundary, &line, diagonal);
     const GArray *taken = refined->len > min_points ? refined : rough;
-    line = popup_foot_segment_fit(popup_polyline_points(taken), (int)taken->len);
-    g_array_append_val(segments, line);
+    add_segments(segments, popup_polyline_points(taken), (int)taken->len, (int)min_points);
     remove_points(boundary, taken);
   }
   return segments;

@@ -87,17 +87,26 @@ static void spread(PopupImage *owners, int first, int last, const PopupImage *la
   }
 }
 
-static PopupImage *mark_distant_ground(const PopupImage *labels, const PopupLevel *level) {
+/* Ground beyond the far line is distant. No wall can stand straight below or above the camera. */
+static int feasible_label(int label, const PopupLevel *level, PopupPoint point) {
+  double ahead = popup_linear(level->ahead, point);
+  gboolean near = popup_linear(level->drop, point) > level->far_line * MAX(ahead, POPUP_MIN_AHEAD);
+  if (ahead < POPUP_MIN_AHEAD)
+    return near && label != POPUP_LABEL_NONE ? POPUP_LABEL_GROUND : POPUP_LABEL_NONE;
+  return label == POPUP_LABEL_GROUND && !near ? DISTANT : label;
+}
+
+static PopupImage *feasible_labels(const PopupImage *labels, const PopupLevel *level) {
   PopupImage *marked = popup_image_copy(labels);
-  PopupVector nearer = popup_level_line(level, (PopupVector){0, 1, -level->far_line});
   for (int y = 0; y < marked->height; y++) {
-    if (popup_linear(nearer, popup_pixel_centre(0, y)) > 0 &&
-        popup_linear(nearer, popup_pixel_centre(marked->width, y)) > 0)
-      continue;
     guint8 *row = popup_image_at(marked, 0, y);
-    for (int x = 0; x < marked->width; x++)
-      if (row[x] == POPUP_LABEL_GROUND && popup_linear(nearer, popup_pixel_centre(x, y)) < 0)
-        row[x] = DISTANT;
+    for (int left = 0, right; left < marked->width; left = right) {
+      right = popup_run_end(row, left, marked->width);
+      if (feasible_label(row[left], level, popup_pixel_centre(left, y)) != row[left] ||
+          feasible_label(row[left], level, popup_pixel_centre(right - 1, y)) != row[left])
+        for (int x = left; x < right; x++)
+          row[x] = feasible_label(row[x], level, popup_pixel_centre(x, y));
+    }
   }
   return marked;
 }
@@ -123,7 +132,7 @@ static PopupImage *erode(const PopupImage *labels, int radius) {
 void popup_regions_find(PopupLayout *layout, const PopupImage *labels) {
   PopupImage *owners = layout->owners;
   gsize area = popup_image_area(owners);
-  g_autoptr(PopupImage) marked = mark_distant_ground(labels, &layout->level);
+  g_autoptr(PopupImage) marked = feasible_labels(labels, &layout->level);
   g_autoptr(PopupImage) cores = erode(marked, (int)(EROSION * layout->level.diagonal));
   memset(owners->pixels, OPEN, area);
   claim_components(layout, cores);

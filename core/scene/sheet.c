@@ -51,6 +51,10 @@ static PopupVector line_through(const PopupLevel *level, PopupPoint a, PopupPoin
       level, popup_vector_cross((PopupVector){a.x, a.y, 1}, (PopupVector){b.x, b.y, 1}));
 }
 
+static PopupVector at_least(PopupVector linear, double value) {
+  return (PopupVector){linear.x, linear.y, linear.z - value};
+}
+
 /* Folds at each corner of the foot, and cuts off what would be under the ground. */
 static GArray *fold_wall(const GArray *triangles, const GArray *foot, const PopupLevel *level) {
   GArray *folded = popup_triangles_new();
@@ -80,6 +84,7 @@ static void trim_ground(GArray **triangles, const PopupLayout *layout, double si
   PopupPoint left = {-sideways, back}, right = {level->width + sideways, back};
   PopupPoint vanishing = {level->centre, 0};
   popup_triangles_trim(triangles, line_through(level, left, right));
+  popup_triangles_trim(triangles, at_least(level->drop, back * POPUP_MIN_AHEAD));
   popup_triangles_trim(triangles, line_through(level, vanishing, right));
   popup_triangles_trim(triangles, line_through(level, left, vanishing));
 }
@@ -98,6 +103,8 @@ GArray *popup_sheet_cut(const PopupLayout *layout, const PopupExtent *extent, do
     reflect_at_frame(&triangles, level, extent->box, is_ground ? level->width : sideways);
   if (is_ground)
     trim_ground(&triangles, layout, sideways);
+  else
+    popup_triangles_trim(&triangles, at_least(level->ahead, POPUP_MIN_AHEAD));
   if (extent->surface < POPUP_BACKDROP)
     return triangles;
   g_autoptr(GArray) flat = triangles;
@@ -116,8 +123,8 @@ static gboolean slides_too_far(PopupPoint a, PopupPoint b, gconstpointer data) {
   double near_a = popup_layout_nearness(division->layout, division->surface, a);
   double near_b = popup_layout_nearness(division->layout, division->surface, b);
   double slide = popup_point_distance(a, b) * fabs(near_a - near_b) / (2 * (near_a + near_b));
-  gboolean in_frame = fabs(a.x + b.x - level->width) <= level->width &&
-                      fabs(a.y + b.y - level->height) <= level->height;
+  gboolean in_frame = fabs(a.x + b.x - level->width) < level->width + 0.01 &&
+                      fabs(a.y + b.y - level->height) < level->height + 0.01;
   return slide > (in_frame ? 1 : REFLECTED_SLIDE) * division->slide;
 }
 

@@ -1,0 +1,9 @@
+foreach name : ['test-folds', 'test-properties']
+  test(
+    name,
+    executable(name, name + '.c', 'synthetic.c', dependencies: core),
+    protocol: 'tap',
+    suite: 'unit',
+    timeout: 300,
+  )
+endforeach
