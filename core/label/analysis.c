@@ -114,7 +114,7 @@ static PopupPerspective find_perspective(const PopupImage *photo, const PopupEst
                       hypot(photo->width, photo->height);
   double view = exif_field_of_view > 0 ? exif_field_of_view : 2 * atan(half_width) / POPUP_DEGREE;
   return (PopupPerspective){
-      .horizon = raise_above_ground(estimate->horizon, estimate->likelihoods),
+      .horizon = raise_above_ground(estimate->guess.horizon, estimate->likelihoods),
       .field_of_view = CLAMP(view, POPUP_MIN_FIELD_OF_VIEW, POPUP_MAX_FIELD_OF_VIEW),
       .lens_source = exif_field_of_view > 0 ? POPUP_LENS_EXIF : POPUP_LENS_PRIOR,
       .confidence = HORIZON_CONFIDENCE,

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/task.h"
-#include "camera/camera.h"
+#include "camera/guess.h"
 #include "label/labels.h"
 #include "learn/model-file.h"
 
 typedef struct {
   PopupImage *likelihoods; /* as in PopupAnalysis */
-  PopupHorizon horizon;
+  PopupHorizonGuess guess; /* all zero if the method has none */
 } PopupEstimate;
 
 typedef struct {

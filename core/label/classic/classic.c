@@ -74,7 +74,7 @@ static gboolean run(gconstpointer data, const PopupImage *photo, guint32 seed,
   popup_relabel_enclosed(survey, likelihoods);
 
   estimate->likelihoods = paint(superpixels, likelihoods);
-  estimate->horizon = (PopupHorizon){survey->horizon, survey->horizon};
+  estimate->guess.horizon = (PopupHorizon){survey->horizon, survey->horizon};
   return TRUE;
 }
 
