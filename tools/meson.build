@@ -11,3 +11,8 @@ tool_support = declare_dependency(
 
 popup_evaluate = executable('popup-evaluate', 'evaluate.c', dependencies: tool_support)
 executable('popup-sheet', 'sheet.c', dependencies: tool_support)
+
+png = dependency('libpng', required: false)
+if png.found()
+  executable('popup-evaluate-depth', 'evaluate-depth.c', dependencies: [tool_support, png])
+endif

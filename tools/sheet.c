@@ -111,13 +111,8 @@ static char *draw_photo(const Page *page, int index, GError **error) {
   paste(page, index, 0, small, 255);
 
   g_autoptr(PopupImage) labels = popup_label_photo(photo, analysis, NULL, TRUE, NULL, NULL);
-  PopupSceneInput input = {.photo = photo,
-                           .labels = labels,
-                           .perspective = analysis->perspective,
-                           .camera_height = POPUP_DEFAULT_CAMERA_HEIGHT,
-                           .max_texture_size = POPUP_DEFAULT_TEXTURE_SIZE,
-                           .sky = !settings->plain,
-                           .fill = !settings->plain};
+  PopupSceneInput input = popup_scene_input_default(photo, labels, analysis->perspective);
+  input.sky = input.fill = !settings->plain;
   g_autoptr(PopupScene) scene = popup_scene_build(&input, NULL, error);
   if (!scene)
     return NULL;

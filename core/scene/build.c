@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "image/resample.h"
+#include "scene/fill.h"
 #include "scene/landmarks.h"
 #include "scene/mesh.h"
 #include "scene/regions.h"
@@ -56,7 +57,9 @@ static void paint_part(int index, int end, gpointer data) {
   Part *part = part_at(shop, index);
   part->extent =
       popup_extent_find(shop->layout, shop->census, part->extent.surface, shop->input->fill);
-  part->texture = popup_texture_make(shop->layout, &part->extent, shop->photo, shop->input->fill);
+  part->texture = popup_texture_make(shop->layout, &part->extent, shop->photo);
+  if (shop->input->fill && part->extent.surface != POPUP_SKY)
+    popup_fill_texture(&part->texture, shop->layout, &part->extent);
 }
 
 static void cut_part(int index, int end, gpointer data) {

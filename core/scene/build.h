@@ -20,5 +20,18 @@ typedef struct {
   gboolean fill; /* continues surfaces behind what hides them */
 } PopupSceneInput;
 
+/* With the default settings, and no cuts or folds of the user's. */
+static inline PopupSceneInput popup_scene_input_default(const PopupImage *photo,
+                                                        const PopupImage *labels,
+                                                        PopupPerspective perspective) {
+  return (PopupSceneInput){.photo = photo,
+                           .labels = labels,
+                           .perspective = perspective,
+                           .camera_height = POPUP_DEFAULT_CAMERA_HEIGHT,
+                           .max_texture_size = POPUP_DEFAULT_TEXTURE_SIZE,
+                           .sky = TRUE,
+                           .fill = TRUE};
+}
+
 /* Fails when cancelled, and with POPUP_ERROR_EMPTY when the labels leave nothing to build. */
 PopupScene *popup_scene_build(const PopupSceneInput *input, const PopupTask *task, GError **error);

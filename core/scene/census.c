@@ -5,7 +5,7 @@
 
 static PopupColumn *column_at(PopupProfile *profile, const PopupLevel *level, PopupPoint levelled) {
   if (!profile->columns) {
-    profile->columns = g_new(PopupColumn, level->width);
+    profile->columns = g_new0(PopupColumn, level->width);
     for (int x = 0; x < level->width; x++)
       profile->columns[x] = (PopupColumn){INFINITY, -INFINITY, POPUP_SKY};
   }

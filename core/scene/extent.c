@@ -12,6 +12,7 @@
 
 /* Rows that the ground and the sky overlap by beyond their common edge, in diagonals. */
 #define FAR_OVERLAP 0.01
+#define LOW_SKY_DROP 0.2 /* a tangent */
 
 static void paint_square(PopupImage *mask, int x, int y, int radius, guint8 value) {
   PopupBox box = popup_box_grow((PopupBox){x, y, x + 1, y + 1}, radius, mask);
@@ -127,21 +128,28 @@ static void continue_downward(PopupExtent *extent, const PopupLayout *layout, in
   }
 }
 
-/* The ground and the sky go on behind all walls, until they meet. */
-static void continue_everywhere(PopupExtent *extent, const PopupLayout *layout) {
+/* The ground and the sky go on behind all walls, until they meet. Sky that is seen below that line
+ * hangs lower than the ground, so a raised camera sees farther down it. */
+static void continue_everywhere(PopupExtent *extent, const PopupLayout *layout,
+                                const PopupProfile *profile) {
   const PopupImage *owners = layout->owners;
   const PopupLevel *level = &layout->level;
-  double meeting = popup_foot_at(layout->surfaces[POPUP_SKY].foot, 0);
-  PopupVector side = popup_vector_scale(popup_level_line(level, (PopupVector){0, 1, -meeting}),
-                                        extent->surface == POPUP_GROUND ? 1 : -1);
-  int first_hider = extent->surface == POPUP_GROUND ? POPUP_BACKDROP : POPUP_GROUND;
+  gboolean is_sky = extent->surface == POPUP_SKY;
+  double meeting = popup_foot_at(layout->surfaces[POPUP_SKY].foot, 0), end = meeting;
+  for (int x = profile->first; is_sky && x <= profile->last; x++)
+    if (profile->columns[x].bottom > meeting)
+      end = fmax(end, profile->columns[x].bottom + LOW_SKY_DROP * level->scale);
+  PopupVector side =
+      popup_vector_scale(popup_level_line(level, (PopupVector){0, 1, -end}), is_sky ? -1 : 1);
+  int first_hider = is_sky ? POPUP_GROUND : POPUP_BACKDROP;
   for (int y = 0; y < owners->height; y++) {
     /* The reflections beside the frame count too. */
     double reach = fmax(popup_linear(side, (PopupPoint){-0.5 * owners->width, y}),
                         popup_linear(side, (PopupPoint){1.5 * owners->width, y}));
     const guint8 *row = popup_image_at(owners, 0, y);
     guint8 *covered = popup_image_at(extent->covered, 0, y);
-    for (int x = 0; reach > -FAR_OVERLAP * level->diagonal && x < owners->width; x++)
+    const int width = reach > -FAR_OVERLAP * level->diagonal ? owners->width : 0;
+    for (int x = 0; x < width; x++)
       covered[x] |= row[x] >= first_hider;
   }
 }
@@ -180,7 +188,7 @@ PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *cens
   }
 
   if (surface == POPUP_SKY || (fill && surface == POPUP_GROUND)) {
-    continue_everywhere(&extent, layout);
+    continue_everywhere(&extent, layout, &census->profiles[surface]);
   } else if (fill) {
     continue_sideways(&extent, layout, box);
     continue_downward(&extent, layout, box.top);

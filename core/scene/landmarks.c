@@ -1,5 +1,7 @@
 #include "scene/landmarks.h"
 
+#include "base/quantile.h"
+
 #define SAMPLES_A_SIDE 40
 
 /* The shares of the samples that are nearer than the subject, and than the near depth. */
@@ -16,11 +18,6 @@ static void add_fold(PopupScene *scene, const PopupLevel *level, const GArray *f
   for (guint i = 0; i < foot->len; i++)
     add_to_photo(fold, level, popup_polyline_points(foot)[i]);
   g_ptr_array_add(scene->folds, fold);
-}
-
-static int compare_descending(gconstpointer a, gconstpointer b) {
-  double first = *(const double *)a, second = *(const double *)b;
-  return (first < second) - (first > second);
 }
 
 /* Walls catch the eye more than the ground, and the middle of the frame more than its edges. */
@@ -46,10 +43,9 @@ static void set_depths(PopupScene *scene, const PopupLayout *layout) {
     }
   if (samples->len == 0)
     g_array_append_val(samples, level->far_line);
-  g_array_sort(samples, compare_descending);
   double unit = level->scale * level->camera.position.y;
-  scene->subject_depth = unit / g_array_index(samples, double, (int)(SUBJECT_SHARE * samples->len));
-  scene->near_depth = unit / g_array_index(samples, double, (int)(NEAR_SHARE * samples->len));
+  scene->subject_depth = unit / popup_quantile(samples, 1 - SUBJECT_SHARE);
+  scene->near_depth = unit / popup_quantile(samples, 1 - NEAR_SHARE);
 }
 
 void popup_landmarks_set(PopupScene *scene, const PopupLayout *layout, const PopupCensus *census) {

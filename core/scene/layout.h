@@ -13,8 +13,8 @@ enum {
   POPUP_SKY,
   POPUP_BACKDROP, /* the first wall: it takes the ground beyond the far line */
   POPUP_FIRST_REGION,
-  POPUP_MAX_SURFACES = 250,
 };
+#define POPUP_MAX_SURFACES 250
 
 typedef struct {
   PopupLabel kind;

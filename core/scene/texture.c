@@ -15,38 +15,35 @@ typedef struct {
   const PopupImage *photo, *genuine;
 } Copy;
 
-/* The first texel whose centre is in grid pixel `x` or beyond, from `low` to `high`. */
-static int first_texel(int x, double scale, int low, int high) {
-  int texel = (int)ceil(x * scale - 0.5);
-  return CLAMP(texel, low, high);
+static void copy_texels(const Copy *copy, PopupBox texels) {
+  const PopupTexture *texture = copy->texture;
+  gsize count = texels.right - texels.left, channels = copy->photo->channels;
+  for (int y = texels.top; count && y < texels.bottom; y++) {
+    const guint8 *in = popup_image_at(copy->photo, texels.left, y);
+    guint8 *out =
+        popup_image_at(texture->image, texels.left - texture->crop.left, y - texture->crop.top);
+    if (channels == 3)
+      memcpy(out, in, 3 * count);
+    else
+      for (gsize i = 0; i < count; i++)
+        memcpy(out + 3 * i, in + channels * i, 3);
+  }
 }
 
 static void copy_genuine_rows(int begin, int end, gpointer data) {
   const Copy *copy = data;
-  const PopupTexture *texture = copy->texture;
-  const PopupBox crop = texture->crop;
-  const int width = copy->genuine->width, channels = copy->photo->channels;
-  for (int y = crop.top + begin; y < crop.top + end; y++) {
-    const guint8 *mask = popup_image_at(copy->genuine, 0, (int)((y + 0.5) / texture->scale.y));
-    for (int left = 0, right; left < width; left = right) {
-      right = popup_run_end(mask, left, width);
-      int from = first_texel(left, texture->scale.x, crop.left, crop.right);
-      gsize count = first_texel(right, texture->scale.x, crop.left, crop.right) - from;
-      if (!mask[left] || !count)
-        continue;
-      const guint8 *in = popup_image_at(copy->photo, from, y);
-      guint8 *out = popup_image_at(texture->image, from - crop.left, y - crop.top);
-      if (channels == 3)
-        memcpy(out, in, 3 * count);
-      else
-        for (gsize i = 0; i < count; i++)
-          memcpy(out + 3 * i, in + channels * i, 3);
+  for (int y = begin; y < end; y++) {
+    const guint8 *mask = popup_image_at(copy->genuine, 0, y);
+    for (int left = 0, right; left < copy->genuine->width; left = right) {
+      right = popup_run_end(mask, left, copy->genuine->width);
+      if (mask[left])
+        copy_texels(copy, popup_texture_texels(copy->texture, left, right, y));
     }
   }
 }
 
 PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *extent,
-                                const PopupImage *photo, gboolean fill) {
+                                const PopupImage *photo) {
   const PopupImage *grid = layout->photo;
   PopupPoint scale = {(double)photo->width / grid->width, (double)photo->height / grid->height};
   PopupBox box = popup_box_grow(extent->box, BORDER, grid);
@@ -60,7 +57,7 @@ PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *ex
   g_autoptr(PopupImage) colours = popup_bleed(grid, extent->genuine, box);
   PopupTexture texture = {
       popup_image_resize(colours, crop.right - crop.left, crop.bottom - crop.top), crop, scale};
-  popup_parallel_for(texture.image->height, 256, copy_genuine_rows,
+  popup_parallel_for(grid->height, 256, copy_genuine_rows,
                      &(Copy){&texture, photo, extent->genuine});
   return texture;
 }

@@ -9,7 +9,22 @@ typedef struct {
   PopupPoint scale; /* that photo's pixels per pixel of the grid */
 } PopupTexture;
 
-/* `photo` is the layout's, at the size for textures. With `fill`, hidden parts get real texture;
- * otherwise only a smooth colour, which keeps mipmaps free of rims. */
+/* `photo` is the layout's, at the size for textures. What is not the surface gets its smooth
+ * colour, which keeps mipmaps free of rims. */
 PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *extent,
-                                const PopupImage *photo, gboolean fill);
+                                const PopupImage *photo);
+
+static inline int popup_first_texel(int pixel, double scale, int low, int high) {
+  int texel = (int)(pixel * scale + 0.4999);
+  return CLAMP(texel, low, high);
+}
+
+/* The part of the crop whose centres lie in grid row `y`, from `left` up to `right`. */
+static inline PopupBox popup_texture_texels(const PopupTexture *texture, int left, int right,
+                                            int y) {
+  const PopupBox crop = texture->crop;
+  return (PopupBox){popup_first_texel(left, texture->scale.x, crop.left, crop.right),
+                    popup_first_texel(y, texture->scale.y, crop.top, crop.bottom),
+                    popup_first_texel(right, texture->scale.x, crop.left, crop.right),
+                    popup_first_texel(y + 1, texture->scale.y, crop.top, crop.bottom)};
+}

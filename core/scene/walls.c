@@ -2,6 +2,7 @@
 
 #include "scene/cut.h"
 #include "scene/drape.h"
+#include "scene/facing.h"
 #include "scene/fold.h"
 #include "scene/merge.h"
 #include "scene/user-folds.h"
@@ -20,9 +21,13 @@
 /* A strip of ground up to this high, in diagonals, between a wall and its fold goes on the wall. */
 #define MAX_HEM 0.015
 
+static gboolean has_straight_sides(PopupLabel kind) {
+  return kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL;
+}
+
 static GPtrArray *fit_feet(const PopupLayout *layout, int region, const PopupProfile *profile) {
   PopupLabel kind = layout->surfaces[region].kind;
-  if (kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL)
+  if (has_straight_sides(kind))
     return popup_fold_fit(profile, &layout->level);
   return popup_drape_fit(profile, kind, &layout->level);
 }
@@ -130,6 +135,10 @@ void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
   fold_and_cut(layout, user_folds);
   g_autoptr(PopupCensus) parts = popup_census_new(layout);
   stand_footless(layout, parts);
+  for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
+    if (parts->profiles[s].area && has_straight_sides(layout->surfaces[s].kind) &&
+        !layout->surfaces[s].by_user)
+      popup_facing_refit(layout, s, &parts->profiles[s], &input->perspective);
   popup_merge_level(layout);
 
   g_autoptr(PopupCensus) census = popup_census_new(layout);

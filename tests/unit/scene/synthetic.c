@@ -43,14 +43,9 @@ Synthetic *synthetic_new(const Panel *panels, int count, int width, int height,
       *popup_image_at(made->labels, x, y) = label;
       paint(popup_image_at(made->photo, x, y), label, popup_vector_scale(ray, fmin(depth, 100)));
     }
-  made->input =
-      (PopupSceneInput){.photo = made->photo,
-                        .labels = made->labels,
-                        .perspective = {.horizon = horizon, .field_of_view = field_of_view},
-                        .camera_height = POPUP_DEFAULT_CAMERA_HEIGHT,
-                        .max_texture_size = POPUP_DEFAULT_TEXTURE_SIZE,
-                        .sky = TRUE,
-                        .fill = TRUE};
+  made->input = popup_scene_input_default(
+      made->photo, made->labels,
+      (PopupPerspective){.horizon = horizon, .field_of_view = field_of_view});
   return made;
 }
 

@@ -1,0 +1,313 @@
+/* Quilting (Efros and Freeman, 2001), from the edge of a hole inward. A patch is moved within the
+ * surface's plane, not across the photo, so it arrives at the right size and slant.
+ *
+ * With nearness w, moving from c to c' maps a step d about c to r (d + (c' - c) grad w . d / w),
+ * where r = w(c') / w(c). */
+#include "scene/fill.h"
+
+/* Patches lie this far apart, in diagonals, and reach this many times as far from their centre. */
+#define SPACING 0.022
+#define REACH 0.8
+
+#define SAMPLES_A_SIDE 10
+#define RANDOM_TRIES 28
+#define REFINEMENTS 8
+
+/* Beyond these, true perspective would need more of the surface than a photo shows. */
+#define MAX_ZOOM 1.5
+#define MAX_SHEAR 1.5
+
+/* Costs of a sample, in squared levels summed over R, G and B. */
+#define FOREIGN_COST 6000
+#define MAX_MISMATCH 12000
+
+/* A patch is made lighter or darker by at most this many levels to suit its place. */
+#define MAX_TINT 24
+
+/* What a pixel of the grid holds so far, as the weight of its vote. */
+enum { SMOOTH = 1, PAINTED = 5, GENUINE = 8 };
+
+/* Takes a step about a patch's centre to a place about its source. */
+typedef struct {
+  PopupPoint source, per_x, per_y;
+} Warp;
+
+typedef struct {
+  PopupPoint centre;
+  gboolean wanted, queued, done;
+  Warp warp;
+} Cell;
+
+typedef struct {
+  float dx, dy;
+  int colour[3], weight;
+} Sample;
+
+typedef struct {
+  PopupTexture *texture;
+  const PopupLayout *layout;
+  int surface;
+  PopupBox box;
+  PopupImage *states;
+  int spacing, reach, columns, rows;
+  Cell *cells;
+  GArray *sources; /* PopupPoint: centres of cells that are mostly genuine */
+  GRand *random;
+} Quilt;
+
+/* The patch being chosen. */
+typedef struct {
+  PopupPoint centre, slope; /* the slope is grad w / w */
+  double nearness;
+  Sample samples[SAMPLES_A_SIDE * SAMPLES_A_SIDE];
+  Warp best;
+  gint64 least_cost;
+} Search;
+
+static gboolean in_box(PopupBox box, double x, double y) {
+  return x >= box.left && y >= box.top && x < box.right && y < box.bottom;
+}
+
+static guint8 *texel_at(const PopupTexture *texture, double x, double y) {
+  int u = (int)(x * texture->scale.x) - texture->crop.left;
+  int v = (int)(y * texture->scale.y) - texture->crop.top;
+  return popup_image_at(texture->image, CLAMP(u, 0, texture->image->width - 1),
+                        CLAMP(v, 0, texture->image->height - 1));
+}
+
+static PopupPoint warped(const Warp *warp, double dx, double dy) {
+  return (PopupPoint){warp->source.x + dx * warp->per_x.x + dy * warp->per_y.x,
+                      warp->source.y + dx * warp->per_x.y + dy * warp->per_y.y};
+}
+
+static double nearness_at(const Quilt *quilt, PopupPoint point) {
+  return fmax(popup_layout_nearness(quilt->layout, quilt->surface, point),
+              quilt->layout->level.far_line * POPUP_MIN_AHEAD);
+}
+
+static void begin_search(const Quilt *quilt, PopupPoint centre, Search *search) {
+  double w = nearness_at(quilt, centre);
+  search->centre = centre;
+  search->nearness = w;
+  search->slope = (PopupPoint){nearness_at(quilt, (PopupPoint){centre.x + 1, centre.y}) / w - 1,
+                               nearness_at(quilt, (PopupPoint){centre.x, centre.y + 1}) / w - 1};
+  search->least_cost = G_MAXINT64;
+  for (int i = 0; i < SAMPLES_A_SIDE * SAMPLES_A_SIDE; i++) {
+    /* A scattered order lets a bad source fail early, and the slant samples every row. */
+    int place = i * 37 % (SAMPLES_A_SIDE * SAMPLES_A_SIDE);
+    double along = (place + 0.5) / (SAMPLES_A_SIDE * SAMPLES_A_SIDE);
+    double dx = quilt->reach * (2 * (place % SAMPLES_A_SIDE + 0.5) / SAMPLES_A_SIDE - 1);
+    double dy = quilt->reach * (2 * along - 1), x = centre.x + dx, y = centre.y + dy;
+    const guint8 *texel = texel_at(quilt->texture, x, y);
+    search->samples[i] =
+        (Sample){(float)dx,
+                 (float)dy,
+                 {texel[0], texel[1], texel[2]},
+                 in_box(quilt->box, x, y) ? *popup_image_at(quilt->states, (int)x, (int)y) : 0};
+  }
+}
+
+static Warp warp_to(const Quilt *quilt, const Search *search, PopupPoint source) {
+  double ratio = nearness_at(quilt, source) / search->nearness;
+  double zoom = CLAMP(ratio, 1 / MAX_ZOOM, MAX_ZOOM);
+  double share = zoom == ratio ? 1 : (zoom - 1) / (ratio - 1);
+  double dx = share * (source.x - search->centre.x), dy = share * (source.y - search->centre.y);
+  const PopupPoint slope = search->slope;
+  return (Warp){source,
+                {zoom * CLAMP(1 + dx * slope.x, 1 / MAX_ZOOM, MAX_ZOOM),
+                 zoom * CLAMP(dy * slope.x, -MAX_SHEAR, MAX_SHEAR)},
+                {zoom * CLAMP(dx * slope.y, -MAX_SHEAR, MAX_SHEAR),
+                 zoom * CLAMP(1 + dy * slope.y, 1 / MAX_ZOOM, MAX_ZOOM)}};
+}
+
+static const guint8 *genuine_texel(const Quilt *quilt, PopupPoint point) {
+  gboolean genuine = in_box(quilt->box, point.x, point.y) &&
+                     *popup_image_at(quilt->states, (int)point.x, (int)point.y) == GENUINE;
+  return genuine ? texel_at(quilt->texture, point.x, point.y) : NULL;
+}
+
+/* `price` is the percentage of its cost that this source is charged. */
+static void try_source(const Quilt *quilt, Search *search, PopupPoint source, int price) {
+  if (!genuine_texel(quilt, source))
+    return;
+  Warp warp = warp_to(quilt, search, source);
+  gint64 cost = 0;
+  for (gsize i = 0; i < G_N_ELEMENTS(search->samples) && cost < search->least_cost; i++) {
+    const Sample *sample = &search->samples[i];
+    const guint8 *texel = genuine_texel(quilt, warped(&warp, sample->dx, sample->dy));
+    int mismatch = 0;
+    for (int c = 0; texel && c < 3; c++)
+      mismatch += (texel[c] - sample->colour[c]) * (texel[c] - sample->colour[c]);
+    cost += (gint64)price * (texel ? sample->weight * MIN(mismatch, MAX_MISMATCH)
+                                   : (sample->weight ? GENUINE * FOREIGN_COST : 0));
+  }
+  if (cost < search->least_cost) {
+    search->least_cost = cost;
+    search->best = warp;
+  }
+}
+
+/* The point in the column of `other` that is as high on the wall, or as far on the ground. */
+static PopupPoint level_with(const Quilt *quilt, PopupPoint point, PopupPoint other) {
+  PopupVector drop = quilt->layout->level.drop;
+  double ratio =
+      quilt->surface == POPUP_GROUND
+          ? 1
+          : nearness_at(quilt, (PopupPoint){other.x, point.y}) / nearness_at(quilt, point);
+  return (PopupPoint){other.x,
+                      (ratio * popup_linear(drop, point) - drop.x * other.x - drop.z) / drop.y};
+}
+
+static PopupPoint jittered(const Quilt *quilt, PopupPoint point, double radius) {
+  guint32 bits = g_rand_int(quilt->random);
+  return (PopupPoint){point.x + radius * ((bits & 0xffff) / 32768.0 - 1),
+                      point.y + radius * ((bits >> 16) / 32768.0 - 1)};
+}
+
+/* The nearer of two random sources, since like things lie close together. */
+static PopupPoint random_source(const Quilt *quilt, PopupPoint centre) {
+  const PopupPoint *sources = popup_polyline_points(quilt->sources);
+  PopupPoint a = sources[g_rand_int(quilt->random) % quilt->sources->len];
+  PopupPoint b = sources[g_rand_int(quilt->random) % quilt->sources->len];
+  return jittered(quilt, popup_point_distance(a, centre) < popup_point_distance(b, centre) ? a : b,
+                  quilt->spacing / 2.0);
+}
+
+static void choose_source(const Quilt *quilt, int index, Search *search) {
+  /* Going on as a neighbour did keeps whole things together, so it comes cheaper. */
+  const int continuing_price = 65, level_price = 85, full_price = 100;
+  int column = index % quilt->columns, row = index / quilt->columns;
+  for (int r = MAX(row - 1, 0); r <= MIN(row + 1, quilt->rows - 1); r++)
+    for (int c = MAX(column - 1, 0); c <= MIN(column + 1, quilt->columns - 1); c++) {
+      const Cell *cell = &quilt->cells[r * quilt->columns + c];
+      if (cell->done)
+        try_source(quilt, search,
+                   warped(&cell->warp, search->centre.x - cell->centre.x,
+                          search->centre.y - cell->centre.y),
+                   continuing_price);
+    }
+  for (int i = 0; i < RANDOM_TRIES; i++) {
+    PopupPoint source = random_source(quilt, search->centre);
+    try_source(quilt, search, i % 2 ? source : level_with(quilt, search->centre, source),
+               i % 2 ? full_price : level_price);
+  }
+  for (int i = 0; i < REFINEMENTS && search->least_cost < G_MAXINT64; i++)
+    try_source(quilt, search, jittered(quilt, search->best.source, quilt->reach / (2.0 + i)),
+               level_price);
+}
+
+static void find_tint(const Quilt *quilt, const Search *search, int tint[3]) {
+  int sums[3] = {0}, weight = 1;
+  for (gsize i = 0; i < G_N_ELEMENTS(search->samples); i++) {
+    const Sample *sample = &search->samples[i];
+    const guint8 *texel = genuine_texel(quilt, warped(&search->best, sample->dx, sample->dy));
+    for (int c = 0; texel && c < 3; c++)
+      sums[c] += sample->weight * (sample->colour[c] - texel[c]);
+    weight += texel ? sample->weight : 0;
+  }
+  for (int c = 0; c < 3; c++)
+    tint[c] = CLAMP(sums[c] / weight, -MAX_TINT, MAX_TINT);
+}
+
+/* Paints the texels of one grid pixel; `opacity` is out of 256. */
+static void paint_pixel(const Quilt *quilt, const Search *search, int x, int y, const int tint[3],
+                        int opacity) {
+  const PopupTexture *texture = quilt->texture;
+  PopupBox texels = popup_texture_texels(texture, x, x + 1, y);
+  const PopupPoint step = {1 / texture->scale.x, 1 / texture->scale.y};
+  for (int v = texels.top; v < texels.bottom; v++)
+    for (int u = texels.left; u < texels.right; u++) {
+      PopupPoint source = warped(&search->best, (u + 0.5) * step.x - search->centre.x,
+                                 (v + 0.5) * step.y - search->centre.y);
+      const guint8 *from = texel_at(texture, source.x, source.y);
+      guint8 *to = popup_image_at(texture->image, u - texture->crop.left, v - texture->crop.top);
+      for (int c = 0; c < 3; c++)
+        to[c] += (CLAMP(from[c] + tint[c], 0, 255) - to[c]) * opacity / 256;
+    }
+}
+
+static void paint_patch(const Quilt *quilt, const Search *search) {
+  int tint[3], reach = quilt->reach, feather = reach - quilt->spacing / 2 + 1;
+  int centre_x = (int)search->centre.x, centre_y = (int)search->centre.y;
+  find_tint(quilt, search, tint);
+  const PopupBox box = quilt->box;
+  for (int y = MAX(centre_y - reach, box.top); y < MIN(centre_y + reach, box.bottom); y++)
+    for (int x = MAX(centre_x - reach, box.left); x < MIN(centre_x + reach, box.right); x++) {
+      guint8 *state = popup_image_at(quilt->states, x, y);
+      if (*state == GENUINE)
+        continue;
+      int depth = reach - MAX(abs(x - centre_x), abs(y - centre_y));
+      paint_pixel(quilt, search, x, y, tint,
+                  *state == SMOOTH ? 256 : MIN(256 * depth / (2 * feather), 256));
+      *state = PAINTED;
+    }
+}
+
+/* Sets the states of a cell's pixels, and queues the cell if it lies on the edge of a hole. */
+static void survey_cell(Quilt *quilt, const PopupExtent *extent, int index, GArray *queue) {
+  int left = quilt->box.left + index % quilt->columns * quilt->spacing;
+  int top = quilt->box.top + index / quilt->columns * quilt->spacing;
+  int right = MIN(left + quilt->spacing, quilt->box.right), genuine = 0, hidden = 0;
+  for (int y = top; y < MIN(top + quilt->spacing, quilt->box.bottom); y++) {
+    const guint8 *is_genuine = popup_image_at(extent->genuine, 0, y);
+    const guint8 *covered = popup_image_at(extent->covered, 0, y);
+    guint8 *states = popup_image_at(quilt->states, 0, y);
+    for (int x = left; x < right; x++) {
+      states[x] = is_genuine[x] ? GENUINE : SMOOTH;
+      genuine += is_genuine[x];
+      hidden += covered[x] > is_genuine[x];
+    }
+  }
+  Cell *cell = &quilt->cells[index];
+  cell->centre = (PopupPoint){left + quilt->spacing / 2.0, top + quilt->spacing / 2.0};
+  cell->wanted = hidden > quilt->spacing;
+  cell->queued = genuine > 0;
+  if (cell->queued)
+    g_array_append_val(queue, index);
+  if (3 * genuine > quilt->spacing * quilt->spacing)
+    g_array_append_val(quilt->sources, cell->centre);
+}
+
+static void queue_neighbours(const Quilt *quilt, int index, GArray *queue) {
+  int column = index % quilt->columns, count = quilt->columns * quilt->rows;
+  const int neighbours[] = {column > 0 ? index - 1 : -1,
+                            column + 1 < quilt->columns ? index + 1 : -1, index - quilt->columns,
+                            index + quilt->columns};
+  for (gsize i = 0; i < G_N_ELEMENTS(neighbours); i++)
+    if (neighbours[i] >= 0 && neighbours[i] < count && !quilt->cells[neighbours[i]].queued) {
+      quilt->cells[neighbours[i]].queued = TRUE;
+      g_array_append_val(queue, neighbours[i]);
+    }
+}
+
+void popup_fill_texture(PopupTexture *texture, const PopupLayout *layout,
+                        const PopupExtent *extent) {
+  const PopupBox box = extent->box;
+  int spacing = 2 * MAX(2, (int)(SPACING * layout->level.diagonal / 2));
+  int columns = (box.right - box.left - 1) / spacing + 1;
+  int rows = (box.bottom - box.top - 1) / spacing + 1;
+  g_autoptr(PopupImage) states = popup_image_new(layout->level.width, layout->level.height, 1);
+  g_autofree Cell *cells = g_new0(Cell, (gsize)columns * rows);
+  g_autoptr(GArray) sources = popup_polyline_new();
+  g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  Quilt quilt = {texture, layout, extent->surface, box,     states, spacing, (int)(REACH * spacing),
+                 columns, rows,   cells,           sources, random};
+  for (int i = 0; i < columns * rows; i++)
+    survey_cell(&quilt, extent, i, queue);
+
+  for (guint i = 0; sources->len && i < queue->len; i++) {
+    int index = g_array_index(queue, int, i);
+    queue_neighbours(&quilt, index, queue);
+    if (!cells[index].wanted)
+      continue;
+    Search search;
+    begin_search(&quilt, cells[index].centre, &search);
+    choose_source(&quilt, index, &search);
+    if (search.least_cost == G_MAXINT64)
+      continue;
+    paint_patch(&quilt, &search);
+    cells[index].warp = search.best;
+    cells[index].done = TRUE;
+  }
+}

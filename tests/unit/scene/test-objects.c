@@ -1,0 +1,141 @@
+/* Things stand apart on their own feet, and nothing shows a hole or a ghost behind them. */
+#include "output/render.h"
+#include "output/view.h"
+#include "synthetic.h"
+
+#define WIDTH 480
+#define HEIGHT 360
+
+static const PopupHorizon HORIZON = {0.45, 0.48};
+static const Panel WALL = {-30, -19, 30, -14, 5, POPUP_LABEL_STRUCTURE};
+static const Panel PERSON = {-0.3, -7, 0.3, -7, 2.2, POPUP_LABEL_OBJECT};
+
+static const PopupMesh *nearest_object(const PopupScene *scene) {
+  const PopupMesh *nearest = NULL;
+  for (guint i = 0; i < scene->meshes->len; i++) {
+    const PopupMesh *mesh = scene->meshes->pdata[i];
+    if (mesh->role == POPUP_MESH_OBJECT && (!nearest || mesh->origin.z > nearest->origin.z))
+      nearest = mesh;
+  }
+  g_assert_nonnull(nearest);
+  return nearest;
+}
+
+static void test_object_stands_on_its_own_foot(void) {
+  g_autoptr(Synthetic) truth =
+      synthetic_new((Panel[]){WALL, PERSON}, 2, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_assert_cmpint(scene_count_meshes(scene, POPUP_MESH_OBJECT), ==, 2);
+  g_assert_cmpfloat(synthetic_depth_error(truth, scene, POPUP_LABEL_OBJECT), <, 0.03);
+  g_assert_cmpfloat(synthetic_depth_error(truth, scene, POPUP_LABEL_STRUCTURE), <, 0.02);
+  g_assert_cmpfloat_with_epsilon(nearest_object(scene)->origin.x, 0, 0.1);
+  g_assert_cmpfloat_with_epsilon(nearest_object(scene)->origin.z, -7, 0.2);
+}
+
+static void test_nothing_is_left_behind_an_object(void) {
+  const Panel pole = {-0.3, -7, 0.3, -7, 9, POPUP_LABEL_OBJECT};
+  g_autoptr(Synthetic) truth = synthetic_new((Panel[]){WALL, pole}, 2, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(Synthetic) without = synthetic_new(&WALL, 1, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_assert_cmpint(scene_count_meshes(scene, POPUP_MESH_OBJECT), ==, 2);
+  g_ptr_array_remove(scene->meshes, (gpointer)nearest_object(scene));
+  g_autoptr(PopupImage) seen =
+      popup_render(scene, &scene->camera, WIDTH, HEIGHT, POPUP_RENDER_FAST);
+
+  /* The wall's stripes are 16 levels from their mean on average, so a smooth fill would fail. */
+  double wall_error = 0, wall_pixels = 0;
+  for (gsize i = 0; i < popup_image_area(seen); i++) {
+    g_assert_cmpint(seen->pixels[4 * i + 3], ==, 255);
+    g_assert_cmpint(seen->pixels[4 * i], <, 170);
+    if (truth->labels->pixels[i] == POPUP_LABEL_OBJECT &&
+        without->labels->pixels[i] == POPUP_LABEL_STRUCTURE) {
+      wall_error += abs(seen->pixels[4 * i + 1] - without->photo->pixels[3 * i + 1]);
+      wall_pixels++;
+    }
+  }
+  g_assert_cmpfloat(wall_error / wall_pixels, <, 8);
+}
+
+static double share_covered(const PopupScene *scene, PopupView view) {
+  PopupCamera camera = popup_view_get_camera(&view, scene, 0);
+  g_autoptr(PopupImage) seen = popup_render(scene, &camera, WIDTH, HEIGHT, POPUP_RENDER_FAST);
+  double covered = 0;
+  for (gsize i = 0; i < popup_image_area(seen); i++)
+    covered += seen->pixels[4 * i + 3] > 0;
+  return covered / (WIDTH * HEIGHT);
+}
+
+static void test_moved_camera_sees_no_hole(void) {
+  g_autoptr(Synthetic) truth =
+      synthetic_new((Panel[]){WALL, PERSON}, 2, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(PopupScene) filled = synthetic_build(truth);
+  truth->input.sky = truth->input.fill = FALSE;
+  g_autoptr(PopupScene) cut_out = synthetic_build(truth);
+  g_assert_cmpint(scene_count_meshes(cut_out, POPUP_MESH_SKY), ==, 0);
+  const PopupView views[] = {{.yaw = -15}, {.yaw = 15}, {.pitch = 10}};
+  for (gsize i = 0; i < G_N_ELEMENTS(views); i++) {
+    g_assert_cmpfloat(share_covered(filled, views[i]), >, 0.998);
+    g_assert_cmpfloat(share_covered(cut_out, views[i]), <, 0.9);
+  }
+}
+
+static void test_crown_stays_with_its_trunk(void) {
+  const Panel tree = {-2, -9, 2, -9, 5, POPUP_LABEL_VEGETATION};
+  g_autoptr(Synthetic) truth = synthetic_new(&tree, 1, WIDTH, HEIGHT, HORIZON, 60);
+  for (int y = 0; y < HEIGHT; y++)
+    for (int x = 0; x < WIDTH; x++) {
+      PopupVector ray =
+          popup_camera_ray(&truth->camera, (PopupPoint){(x + 0.5) / WIDTH, (y + 0.5) / HEIGHT});
+      if (fabs(9 * ray.x / ray.z) > 0.2 && 9 * ray.y < -0.3)
+        *popup_image_at(truth->labels, x, y) = POPUP_LABEL_GROUND;
+    }
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_assert_cmpfloat(synthetic_depth_error(truth, scene, POPUP_LABEL_VEGETATION), <, 0.05);
+}
+
+static void test_subject_cut_off_by_the_frame_stands_upright(void) {
+  const Panel close_up = {-0.3, -2, 0.3, -2, 1.8, POPUP_LABEL_OBJECT};
+  g_autoptr(Synthetic) truth =
+      synthetic_new((Panel[]){WALL, close_up}, 2, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_autofree float *inverse = popup_render_inverse_depth(scene, &scene->camera, WIDTH, HEIGHT);
+  float head = inverse[HEIGHT / 2 * WIDTH + WIDTH / 2],
+        waist = inverse[(HEIGHT - 2) * WIDTH + WIDTH / 2];
+  g_assert_cmpfloat_with_epsilon(head / waist, 1, 0.03);
+  g_assert_cmpfloat(1 / head, <, 4);
+}
+
+static void test_wall_with_hidden_foot_faces_its_vanishing_point(void) {
+  const Panel wall = {-9, -12, 14, -26, 9, POPUP_LABEL_STRUCTURE};
+  const Panel hedge = {-20, -8, 20, -8, 1.3, POPUP_LABEL_VEGETATION};
+  g_autoptr(Synthetic) truth = synthetic_new((Panel[]){wall, hedge}, 2, WIDTH, HEIGHT, HORIZON, 60);
+  PopupPoint vanishing = popup_camera_project(&truth->camera, (PopupVector){23e6, 0, -14e6});
+  truth->input.perspective.vanishing_points[0] = (PopupVector){vanishing.x, vanishing.y, 1};
+  truth->input.perspective.vanishing_point_count = 1;
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_autofree float *inverse = popup_render_inverse_depth(scene, &scene->camera, WIDTH, HEIGHT);
+  const int left = HEIGHT / 3 * WIDTH + WIDTH / 8, right = left + WIDTH * 3 / 4;
+  g_assert_cmpfloat_with_epsilon(inverse[left] / inverse[right],
+                                 truth->depths[right] / truth->depths[left], 0.05);
+  g_assert_cmpfloat(1 / inverse[left], >, 8);
+}
+
+static void test_hills_are_a_far_backdrop(void) {
+  const Panel hills = {-900, -700, 900, -700, 90, POPUP_LABEL_TERRAIN};
+  g_autoptr(Synthetic) truth = synthetic_new(&hills, 1, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_assert_cmpint(scene_count_meshes(scene, POPUP_MESH_OBJECT), ==, 1);
+  g_assert_cmpfloat_with_epsilon(nearest_object(scene)->origin.z, -80, 5);
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/objects/own-foot", test_object_stands_on_its_own_foot);
+  g_test_add_func("/objects/no-ghost", test_nothing_is_left_behind_an_object);
+  g_test_add_func("/objects/no-hole", test_moved_camera_sees_no_hole);
+  g_test_add_func("/objects/crown", test_crown_stays_with_its_trunk);
+  g_test_add_func("/objects/cut-off", test_subject_cut_off_by_the_frame_stands_upright);
+  g_test_add_func("/objects/hidden-foot", test_wall_with_hidden_foot_faces_its_vanishing_point);
+  g_test_add_func("/objects/hills", test_hills_are_a_far_backdrop);
+  return g_test_run();
+}
