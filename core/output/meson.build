@@ -1,5 +1,7 @@
 core_sources += files(
+  'depth-map.c',
   'export.c',
+  'flight.c',
   'gltf.c',
   'jpeg.c',
   'raster.c',

@@ -1,3 +1,4 @@
+#include "output/depth-map.h"
 #include "output/render.h"
 #include "output/view.h"
 #include "sample-scene.h"
@@ -97,6 +98,17 @@ static void test_sky_has_no_depth(void) {
   g_assert_cmpfloat(inverse_depths[11], >, 0.1);
 }
 
+static void test_depth_map(void) {
+  g_autoptr(PopupScene) scene = sample_scene_new();
+  sample_add_screen(scene, POPUP_MESH_OBJECT, 12, 1, plain(0));
+  PopupMesh *near = sample_add_screen(scene, POPUP_MESH_OBJECT, 3, 1, plain(0));
+  near->origin.y -= 2;
+  g_autofree float *map = popup_depth_map(scene, 3, 200);
+  g_assert_cmpfloat_with_epsilon(map[0], popup_camera_depth(&scene->camera, near->origin) / 12,
+                                 1e-4);
+  g_assert_cmpfloat_with_epsilon(map[599], 1, 1e-4);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_data_func("/render/exact/fast", GINT_TO_POINTER(POPUP_RENDER_FAST), test_exact);
@@ -107,5 +119,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/render/small-pictures-average", test_small_pictures_average);
   g_test_add_func("/render/smooth-silhouette", test_smooth_silhouette);
   g_test_add_func("/render/sky-has-no-depth", test_sky_has_no_depth);
+  g_test_add_func("/render/depth-map", test_depth_map);
   return g_test_run();
 }
