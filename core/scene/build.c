@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "image/resample.h"
 #include "scene/fill.h"
+#include "scene/fringe.h"
 #include "scene/landmarks.h"
 #include "scene/mesh.h"
 #include "scene/regions.h"
@@ -18,7 +19,7 @@
 
 /* Outlines and sliding start at these tolerances, and loosen until the triangles fit. */
 #define OUTLINE_PIXELS 0.65
-#define SLIDE_TEXELS 0.25
+#define SLIDE_TEXELS 0.16
 #define MAX_OUTLINE_TRIANGLES 18000
 #define MAX_TRIANGLES 30000
 
@@ -60,6 +61,18 @@ static void paint_part(int index, int end, gpointer data) {
   part->texture = popup_texture_make(shop->layout, &part->extent, shop->photo);
   if (shop->input->fill && part->extent.surface != POPUP_SKY)
     popup_fill_texture(&part->texture, shop->layout, &part->extent);
+}
+
+static void paint_parts(Workshop *shop) {
+  popup_parallel_for((int)shop->parts->len, 1, paint_part, shop);
+  PopupFringeCost cost = {0};
+  for (guint i = 0; i < shop->parts->len; i++)
+    popup_fringe_cost_add(&cost, shop->layout, &part_at(shop, i)->extent,
+                          &part_at(shop, i)->texture);
+  int width = popup_fringe_affordable_width(&cost, shop->layout);
+  for (guint i = 0; i < shop->parts->len; i++)
+    popup_texture_narrow_fringe(&part_at(shop, i)->texture, &part_at(shop, i)->extent, shop->photo,
+                                width);
 }
 
 static void cut_part(int index, int end, gpointer data) {
@@ -158,7 +171,7 @@ PopupScene *popup_scene_build(const PopupSceneInput *input, const PopupTask *tas
   if (!popup_task_advance(task, 0.3, error))
     return NULL;
 
-  popup_parallel_for((int)parts->len, 1, paint_part, &shop);
+  paint_parts(&shop);
   if (!popup_task_advance(task, 0.7, error))
     return NULL;
 

@@ -22,7 +22,9 @@ static const Habit ROW = {.gap = 0.05, .min_overhang = 0.04, .overhang = 0.45, .
 /* Objects this much wider than tall are a row of things, which may well recede. */
 #define ROW_ASPECT 2.2
 
-/* A crown reaches this part of its height beyond its trunk. */
+/* What ends this near the horizon may be a crown, which reaches this part of its height beyond
+ * its trunk. */
+#define CROWN_FAR_LINES 2.5
 #define CROWN_OVERHANG 0.55
 
 /* Columns `first` to `last`, between two jumps of the foot. */
@@ -89,7 +91,7 @@ static double overhang(const Stretch *near, const Stretch *far, const PopupProfi
     return 0;
   double height =
       popup_profile_height(profile, profile->first + near->first, profile->first + near->last);
-  double part = far->nearest < 1.5 * level->far_line ? CROWN_OVERHANG : habit->overhang;
+  double part = far->nearest < CROWN_FAR_LINES * level->far_line ? CROWN_OVERHANG : habit->overhang;
   return fmax(habit->min_overhang * level->diagonal, part * height);
 }
 
@@ -140,6 +142,12 @@ GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const P
     popup_foot_set_span(foot, profile->first + stretch.first, profile->first + stretch.last + 1);
     popup_foot_limit_turn(foot, habit->turn / level->scale);
     popup_polyline_simplify(foot, TOLERANCE * level->diagonal);
+    /* No toe may be left on the ground. */
+    double shortfall = 0;
+    for (int x = stretch.first; x <= stretch.last; x++)
+      shortfall = fmax(shortfall, y[x] - popup_foot_at(foot, profile->first + x + 0.5));
+    for (guint p = 0; p < foot->len; p++)
+      popup_polyline_points(foot)[p].y += shortfall;
     g_ptr_array_add(feet, foot);
   }
   return feet;

@@ -4,8 +4,9 @@
 #define UNDERLAP 2
 #define SAME_NEARNESS 2.0
 
-/* Pixels this close to something nearer carry its colour, and would leave its ghost. */
-#define FRINGE 1
+/* In diagonals, up to POPUP_MAX_FRINGE. A surface keeps this share of its pixels, or has none. */
+#define FRINGE 0.004
+#define MIN_GENUINE_SHARE 0.05
 
 /* A wall that goes out of sight for good is taken to go on for this part of the way. */
 #define UNSEEN_SHARE 0.7
@@ -14,10 +15,42 @@
 #define FAR_OVERLAP 0.01
 #define LOW_SKY_DROP 0.2 /* a tangent */
 
-static void paint_square(PopupImage *mask, int x, int y, int radius, guint8 value) {
-  PopupBox box = popup_box_grow((PopupBox){x, y, x + 1, y + 1}, radius, mask);
+static PopupBox square_around(int x, int y, int radius, const PopupImage *image) {
+  return popup_box_grow((PopupBox){x, y, x + 1, y + 1}, radius, image);
+}
+
+static void underlap(PopupExtent *extent, int x, int y, int radius) {
+  PopupBox box = square_around(x, y, radius, extent->covered);
   for (int row = box.top; row < box.bottom; row++)
-    memset(popup_image_at(mask, box.left, row), value, box.right - box.left);
+    memset(popup_image_at(extent->covered, box.left, row), TRUE, box.right - box.left);
+}
+
+static void mark_fringe(PopupExtent *extent, const PopupLayout *layout, int x, int y) {
+  int radius = (int)CLAMP(FRINGE * layout->level.diagonal + 0.5, 1, POPUP_MAX_FRINGE);
+  PopupBox box = square_around(x, y, radius, extent->fringe);
+  for (int v = box.top; v < box.bottom; v++) {
+    const guint8 *owners = popup_image_at(layout->owners, 0, v);
+    guint8 *fringe = popup_image_at(extent->fringe, 0, v);
+    for (int u = box.left; u < box.right; u++) {
+      int distance = MAX(abs(u - x), abs(v - y));
+      if (owners[u] == extent->surface && (!fringe[u] || distance < fringe[u]))
+        fringe[u] = distance;
+    }
+  }
+}
+
+static void remove_fringe(PopupExtent *extent, const PopupProfile *profile) {
+  const PopupBox box = profile->box;
+  gsize first = (gsize)box.top * extent->fringe->width,
+        end = (gsize)box.bottom * extent->fringe->width;
+  guint8 *genuine = extent->genuine->pixels, *fringe = extent->fringe->pixels;
+  int left_over = profile->area;
+  for (gsize i = first; i < end; i++)
+    left_over -= fringe[i] > 0;
+  if (left_over < MIN_GENUINE_SHARE * profile->area)
+    memset(fringe + first, 0, end - first);
+  for (gsize i = first; i < end; i++)
+    genuine[i] &= !fringe[i];
 }
 
 /* How much nearer than `surface` the pixel (x, y) is. */
@@ -38,12 +71,15 @@ static void meet_neighbour(PopupExtent *extent, const PopupLayout *layout, int x
   if (owner == surface)
     return;
   double lead = lead_over(layout, surface, x, y);
-  if (surface == POPUP_SKY || (owner != POPUP_SKY && lead > -SAME_NEARNESS))
-    paint_square(extent->covered, x, y,
-                 owner == POPUP_GROUND && surface != POPUP_SKY ? 0 : UNDERLAP - 1, TRUE);
-  if (fill && (surface == POPUP_SKY || (owner != POPUP_SKY && lead > SAME_NEARNESS)))
-    paint_square(extent->genuine, x, y, FRINGE, FALSE);
-  else if (owner != POPUP_SKY)
+  if (owner == POPUP_SKY || (surface != POPUP_SKY && lead < -SAME_NEARNESS)) {
+    /* The outline may stray this far, and a rim of anything but sky is hard to see. */
+    *popup_image_at(extent->genuine, x, y) = owner != POPUP_SKY;
+    return;
+  }
+  underlap(extent, x, y, owner == POPUP_GROUND && surface != POPUP_SKY ? 0 : UNDERLAP - 1);
+  if (fill && (surface == POPUP_SKY || lead > SAME_NEARNESS))
+    mark_fringe(extent, layout, x, y);
+  else if (!fill || layout->surfaces[owner].kind != POPUP_LABEL_OBJECT)
     *popup_image_at(extent->genuine, x, y) = TRUE;
 }
 
@@ -177,7 +213,8 @@ PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *cens
   const PopupImage *owners = layout->owners;
   PopupExtent extent = {.surface = surface,
                         .covered = popup_image_new(owners->width, owners->height, 1),
-                        .genuine = popup_image_new(owners->width, owners->height, 1)};
+                        .genuine = popup_image_new(owners->width, owners->height, 1),
+                        .fringe = popup_image_new(owners->width, owners->height, 1)};
   PopupBox box = census->profiles[surface].box;
   for (int y = box.top; y < box.bottom; y++) {
     const guint8 *row = popup_image_at(owners, 0, y);
@@ -194,6 +231,7 @@ PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *cens
     continue_downward(&extent, layout, box.top);
   }
   meet_neighbours(&extent, layout, box, fill || surface == POPUP_SKY);
+  remove_fringe(&extent, &census->profiles[surface]);
   extent.box = bound(extent.covered, owners);
   return extent;
 }
@@ -201,4 +239,5 @@ PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *cens
 void popup_extent_clear(PopupExtent *extent) {
   g_clear_pointer(&extent->covered, popup_image_unref);
   g_clear_pointer(&extent->genuine, popup_image_unref);
+  g_clear_pointer(&extent->fringe, popup_image_unref);
 }

@@ -3,10 +3,14 @@
 
 #include "scene/census.h"
 
+/* Pixels up to this close to something nearer may carry its colour, and would leave its ghost. */
+#define POPUP_MAX_FRINGE 4
+
 typedef struct {
   int surface;
   PopupImage *covered; /* the pixels that its mesh covers */
   PopupImage *genuine; /* those where its texture is the photo; the others are made up */
+  PopupImage *fringe;  /* for its pixels that are not genuine, the distance to something nearer */
   PopupBox box;        /* around `covered` */
 } PopupExtent;
 

@@ -173,7 +173,7 @@ static GArray *shape_foot(const Poll *poll, const guint8 *chosen) {
   return foot;
 }
 
-/* The ratio at which `shape` best follows the visible foot, or else the old one. */
+/* The ratio at which `shape` best follows the visible foot, or else stays behind the old one. */
 static double fit_depth(const Poll *poll, const GArray *shape, const GArray *old) {
   const PopupProfile *profile = poll->profile;
   g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(double));
@@ -187,7 +187,8 @@ static double fit_depth(const Poll *poll, const GArray *shape, const GArray *old
     if (isnan(contact))
       least = fmax(least, profile->columns[x].bottom / y);
   }
-  return fmax(popup_quantile(seen->len > 2 * BLOCK || !guessed->len ? seen : guessed, 0.6), least);
+  gboolean shows = seen->len > 2 * BLOCK || !guessed->len;
+  return fmax(shows ? popup_quantile(seen, 0.6) : popup_quantile(guessed, 0.05), least);
 }
 
 /* The mean distance from the visible foot, in pixels; infinite if too little of it shows. */

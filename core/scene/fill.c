@@ -68,13 +68,6 @@ static gboolean in_box(PopupBox box, double x, double y) {
   return x >= box.left && y >= box.top && x < box.right && y < box.bottom;
 }
 
-static guint8 *texel_at(const PopupTexture *texture, double x, double y) {
-  int u = (int)(x * texture->scale.x) - texture->crop.left;
-  int v = (int)(y * texture->scale.y) - texture->crop.top;
-  return popup_image_at(texture->image, CLAMP(u, 0, texture->image->width - 1),
-                        CLAMP(v, 0, texture->image->height - 1));
-}
-
 static PopupPoint warped(const Warp *warp, double dx, double dy) {
   return (PopupPoint){warp->source.x + dx * warp->per_x.x + dy * warp->per_y.x,
                       warp->source.y + dx * warp->per_x.y + dy * warp->per_y.y};
@@ -98,7 +91,7 @@ static void begin_search(const Quilt *quilt, PopupPoint centre, Search *search) 
     double along = (place + 0.5) / (SAMPLES_A_SIDE * SAMPLES_A_SIDE);
     double dx = quilt->reach * (2 * (place % SAMPLES_A_SIDE + 0.5) / SAMPLES_A_SIDE - 1);
     double dy = quilt->reach * (2 * along - 1), x = centre.x + dx, y = centre.y + dy;
-    const guint8 *texel = texel_at(quilt->texture, x, y);
+    const guint8 *texel = popup_texture_at(quilt->texture, x, y);
     search->samples[i] =
         (Sample){(float)dx,
                  (float)dy,
@@ -123,7 +116,7 @@ static Warp warp_to(const Quilt *quilt, const Search *search, PopupPoint source)
 static const guint8 *genuine_texel(const Quilt *quilt, PopupPoint point) {
   gboolean genuine = in_box(quilt->box, point.x, point.y) &&
                      *popup_image_at(quilt->states, (int)point.x, (int)point.y) == GENUINE;
-  return genuine ? texel_at(quilt->texture, point.x, point.y) : NULL;
+  return genuine ? popup_texture_at(quilt->texture, point.x, point.y) : NULL;
 }
 
 /* `price` is the percentage of its cost that this source is charged. */
@@ -219,7 +212,7 @@ static void paint_pixel(const Quilt *quilt, const Search *search, int x, int y, 
     for (int u = texels.left; u < texels.right; u++) {
       PopupPoint source = warped(&search->best, (u + 0.5) * step.x - search->centre.x,
                                  (v + 0.5) * step.y - search->centre.y);
-      const guint8 *from = texel_at(texture, source.x, source.y);
+      const guint8 *from = popup_texture_at(texture, source.x, source.y);
       guint8 *to = popup_image_at(texture->image, u - texture->crop.left, v - texture->crop.top);
       for (int c = 0; c < 3; c++)
         to[c] += (CLAMP(from[c] + tint[c], 0, 255) - to[c]) * opacity / 256;

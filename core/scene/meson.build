@@ -10,6 +10,7 @@ core_sources += files(
   'facing.c',
   'fill.c',
   'fold.c',
+  'fringe.c',
   'hough.c',
   'landmarks.c',
   'layout.c',

@@ -16,8 +16,8 @@
 #define MIN_REFLECTED_AHEAD 0.4
 
 /* Beyond the frame and in the sky, texture may slide this many times as far. */
-#define REFLECTED_SLIDE 16
-#define SKY_SLIDE 4
+#define REFLECTED_SLIDE 32
+#define SKY_SLIDE 2
 
 /* The pixels beyond a frame of `size` pixels that widen its half angle by `margin`. */
 static double reach_for(double half_tangent, int size, double margin) {

@@ -12,7 +12,8 @@
 
 typedef struct {
   const PopupTexture *texture;
-  const PopupImage *photo, *genuine;
+  const PopupImage *photo, *mask;
+  int above; /* the pixels to copy are those where the mask is greater */
 } Copy;
 
 static void copy_texels(const Copy *copy, PopupBox texels) {
@@ -30,13 +31,13 @@ static void copy_texels(const Copy *copy, PopupBox texels) {
   }
 }
 
-static void copy_genuine_rows(int begin, int end, gpointer data) {
+static void copy_rows(int begin, int end, gpointer data) {
   const Copy *copy = data;
   for (int y = begin; y < end; y++) {
-    const guint8 *mask = popup_image_at(copy->genuine, 0, y);
-    for (int left = 0, right; left < copy->genuine->width; left = right) {
-      right = popup_run_end(mask, left, copy->genuine->width);
-      if (mask[left])
+    const guint8 *mask = popup_image_at(copy->mask, 0, y);
+    for (int left = 0, right; left < copy->mask->width; left = right) {
+      right = popup_run_end(mask, left, copy->mask->width);
+      if (mask[left] > copy->above)
         copy_texels(copy, popup_texture_texels(copy->texture, left, right, y));
     }
   }
@@ -57,7 +58,11 @@ PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *ex
   g_autoptr(PopupImage) colours = popup_bleed(grid, extent->genuine, box);
   PopupTexture texture = {
       popup_image_resize(colours, crop.right - crop.left, crop.bottom - crop.top), crop, scale};
-  popup_parallel_for(grid->height, 256, copy_genuine_rows,
-                     &(Copy){&texture, photo, extent->genuine});
+  popup_parallel_for(grid->height, 256, copy_rows, &(Copy){&texture, photo, extent->genuine, 0});
   return texture;
+}
+
+void popup_texture_narrow_fringe(PopupTexture *texture, const PopupExtent *extent,
+                                 const PopupImage *photo, int width) {
+  copy_rows(extent->box.top, extent->box.bottom, &(Copy){texture, photo, extent->fringe, width});
 }

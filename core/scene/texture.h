@@ -14,6 +14,18 @@ typedef struct {
 PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *extent,
                                 const PopupImage *photo);
 
+/* Puts the photo back where the extent's fringe is farther than `width` from what is nearer. */
+void popup_texture_narrow_fringe(PopupTexture *texture, const PopupExtent *extent,
+                                 const PopupImage *photo, int width);
+
+/* The texel at a place on the grid, or the nearest. */
+static inline guint8 *popup_texture_at(const PopupTexture *texture, double x, double y) {
+  int u = (int)(x * texture->scale.x) - texture->crop.left;
+  int v = (int)(y * texture->scale.y) - texture->crop.top;
+  return popup_image_at(texture->image, CLAMP(u, 0, texture->image->width - 1),
+                        CLAMP(v, 0, texture->image->height - 1));
+}
+
 static inline int popup_first_texel(int pixel, double scale, int low, int high) {
   int texel = (int)(pixel * scale + 0.4999);
   return CLAMP(texel, low, high);
