@@ -2,10 +2,10 @@
 
 #include "base/quantile.h"
 
-#define SAMPLES_A_SIDE 40
+#define SAMPLES_A_SIDE 32
 
 /* The shares of the samples that are nearer than the subject, and than the near depth. */
-#define SUBJECT_SHARE 0.4
+#define SUBJECT_SHARE 0.5
 #define NEAR_SHARE 0.08
 
 static void add_to_photo(GArray *polyline, const PopupLevel *level, PopupPoint levelled) {
@@ -20,12 +20,13 @@ static void add_fold(PopupScene *scene, const PopupLevel *level, const GArray *f
   g_ptr_array_add(scene->folds, fold);
 }
 
-/* Walls catch the eye more than the ground, and the middle of the frame more than its edges. */
-static int attention(int surface, PopupPoint fractions) {
+/* Objects catch the eye most and the ground least, and the middle more than the edges. */
+static int attention(const PopupLayout *layout, int surface, PopupPoint fractions) {
   if (surface == POPUP_NO_SURFACE || surface == POPUP_SKY)
     return 0;
   gboolean central = fabs(fractions.x - 0.5) < 0.3 && fabs(fractions.y - 0.5) < 0.35;
-  return (surface == POPUP_GROUND ? 1 : 3) * (central ? 2 : 1);
+  gboolean is_object = layout->surfaces[surface].kind == POPUP_LABEL_OBJECT;
+  return (surface == POPUP_GROUND ? 2 : is_object ? 12 : 3) * (central ? 2 : 1);
 }
 
 static void set_depths(PopupScene *scene, const PopupLayout *layout) {
@@ -36,7 +37,7 @@ static void set_depths(PopupScene *scene, const PopupLayout *layout) {
       PopupPoint fractions = {(column + 0.5) / SAMPLES_A_SIDE, (row + 0.5) / SAMPLES_A_SIDE};
       int x = (int)(fractions.x * level->width), y = (int)(fractions.y * level->height);
       int surface = *popup_image_at(layout->owners, x, y);
-      for (int i = attention(surface, fractions); i > 0; i--) {
+      for (int i = attention(layout, surface, fractions); i > 0; i--) {
         double nearness = popup_layout_nearness(layout, surface, popup_pixel_centre(x, y));
         g_array_append_val(samples, nearness);
       }

@@ -84,13 +84,15 @@ static gboolean stands_apart(PopupLabel kind, PopupLabel support) {
   return kind == POPUP_LABEL_STRUCTURE && support == POPUP_LABEL_VEGETATION;
 }
 
-/* The wall with the longest border, where objects count for little. */
-static int closest_neighbour(const PopupLayout *layout, const PopupProfile *profile) {
+/* The wall with the longest border. Objects count for little, except to other objects. */
+static int closest_neighbour(const PopupLayout *layout, const PopupProfile *profile,
+                             PopupLabel kind) {
+  double object_weight = kind == POPUP_LABEL_OBJECT ? 10 : 0.3;
   int closest = POPUP_NO_SURFACE;
   double longest = 0;
   for (int s = POPUP_BACKDROP; s < layout->count; s++) {
     double length =
-        profile->borders[s] * (layout->surfaces[s].kind == POPUP_LABEL_OBJECT ? 0.3 : 1);
+        profile->borders[s] * (layout->surfaces[s].kind == POPUP_LABEL_OBJECT ? object_weight : 1);
     if (length > longest) {
       longest = length;
       closest = s;
@@ -107,7 +109,8 @@ void popup_merge_footless(PopupLayout *layout) {
     if (!profile->area || layout->surfaces[s].by_user || shows_foot(profile, &layout->level))
       continue;
     double share = profile->area / (double)popup_image_area(layout->owners);
-    int support = popup_profile_support(profile), neighbour = closest_neighbour(layout, profile);
+    int support = popup_profile_support(profile),
+        neighbour = closest_neighbour(layout, profile, layout->surfaces[s].kind);
     if (support && share >= MIN_FOOTLESS_AREA &&
         stands_apart(layout->surfaces[s].kind, layout->surfaces[support].kind))
       continue;

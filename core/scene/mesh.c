@@ -7,7 +7,7 @@
 
 /* Folds a coordinate beyond the frame back into it. */
 static double reflected(double value, int size) {
-  return value < 0 ? -value : value > size ? 2 * size - value : value;
+  return fabs(remainder(value, 2.0 * size));
 }
 
 static PopupVertex vertex_at(const PopupLayout *layout, int surface, PopupPoint point,

@@ -12,6 +12,9 @@
 #define END_MARGIN (12 * POPUP_DEGREE)
 #define MAX_HALF_ANGLE (72 * POPUP_DEGREE)
 
+/* A camera that orbits something far passes many widths of the near ground. */
+#define GROUND_REFLECTIONS 4
+
 /* Reflections stop short of where walls would tower: see PopupLevel's `ahead`. */
 #define MIN_REFLECTED_AHEAD 0.4
 
@@ -29,20 +32,19 @@ static void reflect_at_frame(GArray **triangles, const PopupLevel *level, PopupB
                              double sideways) {
   int width = level->width, height = level->height;
   double endways = reach_for(level->camera.half_height, height, END_MARGIN);
-  for (int corner = 0; corner < 4; corner++) {
-    PopupPoint point = {corner & 1 ? width + sideways : -sideways,
-                        corner & 2 ? height + endways : -endways};
-    if (popup_linear(level->ahead, point) < MIN_REFLECTED_AHEAD)
-      return;
-  }
-  if (box.top == 0)
+  if (box.top == 0 &&
+      popup_linear(level->ahead, (PopupPoint){width / 2.0, -endways}) > MIN_REFLECTED_AHEAD)
     popup_triangles_reflect(triangles, (PopupVector){0, 1, 0}, endways);
   if (box.bottom == height)
     popup_triangles_reflect(triangles, (PopupVector){0, -1, height}, endways);
-  if (box.left == 0)
-    popup_triangles_reflect(triangles, (PopupVector){1, 0, 0}, sideways);
-  if (box.right == width)
-    popup_triangles_reflect(triangles, (PopupVector){-1, 0, width}, sideways);
+  /* Each round triples the width. */
+  for (int done = 0; done < sideways; done = 3 * done + width) {
+    double reach = fmin(sideways - done, 2 * done + width);
+    if (box.left == 0)
+      popup_triangles_reflect(triangles, (PopupVector){1, 0, done}, reach);
+    if (box.right == width)
+      popup_triangles_reflect(triangles, (PopupVector){-1, 0, width + done}, reach);
+  }
 }
 
 /* The levelled line through two points, positive on its right as one goes from `a` to `b`. */
@@ -100,7 +102,8 @@ GArray *popup_sheet_cut(const PopupLayout *layout, const PopupExtent *extent, do
 
   double sideways = reach_for(level->camera.half_width, level->width, SIDE_MARGIN);
   if (wide && surface->kind != POPUP_LABEL_OBJECT)
-    reflect_at_frame(&triangles, level, extent->box, is_ground ? level->width : sideways);
+    reflect_at_frame(&triangles, level, extent->box,
+                     is_ground ? GROUND_REFLECTIONS * level->width : sideways);
   if (is_ground)
     trim_ground(&triangles, layout, sideways);
   else
