@@ -34,6 +34,7 @@ add_project_arguments(
 subdir('models')
 subdir('core')
 subdir('plug-in')
+subdir('packaging')
 subdir('tools')
 subdir('models/train')
 subdir('tests')

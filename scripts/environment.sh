@@ -2,8 +2,11 @@
 # The build environment: this machine where it has GIMP 3, else a Debian 13 root in the cache.
 
 cache=${POPUP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/photo-popup}
-root=$cache/debian-13
+# POPUP_DEBIAN=13 or POPUP_DEBIAN=testing asks for that root, whatever this machine has.
+release=${POPUP_DEBIAN:-13}
+root=$cache/debian-$release
 python_tools=$cache/python-tools
+export SAMPLE=/usr/share/palapeli/collection/castle-maintenon.jpg # in the group "sample"
 
 die() {
   echo "run: $*" >&2
@@ -52,14 +55,20 @@ make_root() {
     has apt-get || die "install GIMP 3 with its development files, or debootstrap and bubblewrap"
     install_on_machine debootstrap bubblewrap
   fi
-  ((EUID == 0)) || confirm "use sudo to make a Debian 13 root in $root"
-  echo "Making a Debian 13 root for GIMP 3 in $root. This takes a few minutes, once." >&2
+  ((EUID == 0)) || confirm "use sudo to make a Debian $release root in $root"
+  echo "Making a Debian $release root for GIMP 3 in $root. This takes a few minutes, once." >&2
   as_root rm -rf --one-file-system "$root.part"
   # In its own mount namespace, so that no mount outlives it.
-  as_root unshare --mount debootstrap --variant=minbase trixie "$root.part" >"$cache/debootstrap.log" ||
-    die "debootstrap failed; see $cache/debootstrap.log"
+  as_root unshare --mount debootstrap --variant=minbase "${release/13/trixie}" "$root.part" \
+    >"$cache/debootstrap.log" || die "debootstrap failed; see $cache/debootstrap.log"
   echo force-unsafe-io | as_root tee "$root.part/etc/dpkg/dpkg.cfg.d/unsafe-io" >/dev/null
   as_root mv "$root.part" "$root"
+}
+
+# change_root BWRAP_OPTION... COMMAND...: as its administrator, and apart from this machine's files.
+change_root() {
+  as_root bwrap --bind "$root" / --dev /dev --proc /proc --unshare-pid --unsetenv TMPDIR \
+    --ro-bind-try /etc/resolv.conf /etc/resolv.conf --setenv PATH /usr/sbin:/usr/bin "$@"
 }
 
 install_in_root() {
@@ -69,14 +78,12 @@ install_in_root() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || confirm "use sudo to install packages in $root"
   echo "Installing in $root: ${missing[*]}" >&2
-  as_root bwrap --bind "$root" / --dev /dev --proc /proc --unshare-pid --unsetenv TMPDIR \
-    --ro-bind-try /etc/resolv.conf /etc/resolv.conf --setenv PATH /usr/sbin:/usr/bin \
-    sh -c "$apt_install" sh "${missing[@]}" >"$cache/apt.log" ||
+  change_root sh -c "$apt_install" sh "${missing[@]}" >"$cache/apt.log" ||
     die "installing failed; see $cache/apt.log"
 }
 
 machine_has_gimp() {
-  has gimp-console-3.0 || has gimp-console-3.2 || has gimp-console-3
+  [[ -z ${POPUP_DEBIAN:-} ]] && { has gimp-console-3 || has gimp-console-3.2 || has gimp-console-3.0; }
 }
 
 # provide GROUP...: installs the packages listed in scripts/packages/GROUP.txt.
@@ -123,7 +130,7 @@ inside() {
   done
   bwrap "${mounts[@]}" --dev-bind /dev /dev --proc /proc --die-with-parent --chdir "$PWD" \
     --setenv PATH "/usr/bin:/usr/sbin:$python_tools/bin" \
-    --unsetenv PYTHONPATH --unsetenv LD_LIBRARY_PATH "$@"
+    --unsetenv POPUP_DEBIAN --unsetenv PYTHONPATH --unsetenv LD_LIBRARY_PATH "$@"
 }
 
 # path_inside FILE: the absolute name by which a command run `inside` reaches that file.
@@ -147,7 +154,8 @@ provide_python_tools() (
 
 # provide_node_modules FOLDER: installs what FOLDER/package-lock.json names.
 provide_node_modules() (
+  exec 9<"$1"
   flock 9
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
     inside npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --no-update-notifier >&2
-) 9<"$1"
+)

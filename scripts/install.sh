@@ -20,8 +20,7 @@ install_plug_in() {
   compile
   if machine_has_gimp || [[ -z $(existing_profiles) ]]; then
     # GIMP makes its own profile, since it brings the settings of an older one along.
-    inside gimp-console-3 --no-interface --no-data --no-fonts --quit \
-      --batch-interpreter=plug-in-script-fu-eval --batch '#t' >"$build/log" 2>&1 </dev/null ||
+    inside "$top/scripts/gimp" "$build" own-profile >"$build/log" 2>&1 </dev/null ||
       die "GIMP did not start; see $build/log"
     machine_has_gimp || echo "Found no GIMP 3 of your own, so this is for the first that you install."
   fi
