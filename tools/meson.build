@@ -10,6 +10,7 @@ tool_support = declare_dependency(
 )
 
 popup_evaluate = executable('popup-evaluate', 'evaluate.c', dependencies: tool_support)
+executable('popup-evaluate-camera', 'evaluate-camera.c', 'photo-copy.c', dependencies: tool_support)
 executable('popup-sheet', 'sheet.c', dependencies: tool_support)
 
 png = dependency('libpng', required: false)

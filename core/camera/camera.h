@@ -14,6 +14,11 @@ typedef struct {
   double left, right;
 } PopupHorizon;
 
+/* The largest vertical gap between the two, across the picture. */
+static inline double popup_horizon_gap(PopupHorizon a, PopupHorizon b) {
+  return MAX(fabs(a.left - b.left), fabs(a.right - b.right));
+}
+
 typedef struct {
   PopupVector position;
   PopupVector right, up, forward; /* unit axes */

@@ -5,6 +5,9 @@
 
 #define POPUP_MAX_VANISHING_POINTS 4
 
+/* Lines that are parallel in the world are a family: this, or an index of `vanishing_points`. */
+#define POPUP_FAMILY_UPRIGHT (-1)
+
 typedef enum {
   POPUP_LENS_PRIOR,
   POPUP_LENS_VANISHING_POINTS,

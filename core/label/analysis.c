@@ -4,14 +4,11 @@
 
 #include "base/error.h"
 #include "label/classic/classic.h"
+#include "label/horizon-evidence.h"
 #include "label/likelihoods.h"
 
 #define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
-#define PRIOR_DIAGONAL_VIEW 64.0            /* degrees; that of a 35 mm lens */
-#define GROUND_ROW_SHARE 0.05               /* of the width; less ground in a row is noise */
-#define HORIZON_CLEARANCE 0.02              /* of the height, above the ground */
-#define HORIZON_CONFIDENCE 0.3
-#define ENOUGH_OF_A_CLASS 0.05 /* of the photo */
+#define ENOUGH_OF_A_CLASS 0.05              /* of the photo */
 
 /* "auto" takes the first. */
 static const PopupMethod *const METHODS[] = {&popup_classic_method};
@@ -94,33 +91,6 @@ void popup_labeller_free(PopupLabeller *labeller) {
   g_free(labeller);
 }
 
-/* Section 5.2: the horizon cannot lie below any ground. */
-static PopupHorizon raise_above_ground(PopupHorizon horizon, const PopupImage *likelihoods) {
-  for (int y = 0; y < likelihoods->height; y++) {
-    int ground = 0;
-    for (int x = 0; x < likelihoods->width; x++)
-      ground += popup_likeliest_class(popup_image_at(likelihoods, x, y)) == POPUP_LABEL_GROUND;
-    if (ground > GROUND_ROW_SHARE * likelihoods->width) {
-      double lowest = (double)y / likelihoods->height - HORIZON_CLEARANCE;
-      return (PopupHorizon){MIN(horizon.left, lowest), MIN(horizon.right, lowest)};
-    }
-  }
-  return horizon;
-}
-
-static PopupPerspective find_perspective(const PopupImage *photo, const PopupEstimate *estimate,
-                                         double exif_field_of_view) {
-  double half_width = tan(PRIOR_DIAGONAL_VIEW / 2 * POPUP_DEGREE) * photo->width /
-                      hypot(photo->width, photo->height);
-  double view = exif_field_of_view > 0 ? exif_field_of_view : 2 * atan(half_width) / POPUP_DEGREE;
-  return (PopupPerspective){
-      .horizon = raise_above_ground(estimate->guess.horizon, estimate->likelihoods),
-      .field_of_view = CLAMP(view, POPUP_MIN_FIELD_OF_VIEW, POPUP_MAX_FIELD_OF_VIEW),
-      .lens_source = exif_field_of_view > 0 ? POPUP_LENS_EXIF : POPUP_LENS_PRIOR,
-      .confidence = HORIZON_CONFIDENCE,
-  };
-}
-
 /* How sure the labels are, and less if there is no ground for things to stand on. */
 static double find_confidence(const PopupImage *likelihoods) {
   double area = (double)popup_image_area(likelihoods), sure = 0, ground = 0;
@@ -142,7 +112,7 @@ PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *ph
       !labeller->method->run(labeller->model, photo, seed, task, &estimate, error))
     return NULL;
   g_autoptr(PopupAnalysis) analysis = popup_analysis_new(
-      estimate.likelihoods, find_perspective(photo, &estimate, exif_field_of_view),
+      estimate.likelihoods, popup_perspective_find(photo, &estimate, exif_field_of_view),
       find_confidence(estimate.likelihoods));
   return popup_task_advance(task, 1, error) ? g_steal_pointer(&analysis) : NULL;
 }

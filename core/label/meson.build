@@ -1,3 +1,4 @@
 core_sources += files('labels.c')
+core_sources += files('horizon-evidence.c')
 core_sources += files('analysis.c', 'analysis-bytes.c', 'labelling.c')
 subdir('classic')

@@ -74,7 +74,6 @@ static gboolean run(gconstpointer data, const PopupImage *photo, guint32 seed,
   popup_relabel_enclosed(survey, likelihoods);
 
   estimate->likelihoods = paint(superpixels, likelihoods);
-  estimate->guess.horizon = (PopupHorizon){survey->horizon, survey->horizon};
   return TRUE;
 }
 

@@ -2,20 +2,13 @@
  * Places are in pixels. */
 #pragma once
 
-#include "base/geometry.h"
-#include "image/plane.h"
+#include "camera/edges.h"
 
-typedef struct {
-  PopupPoint centre;
-  PopupPoint direction; /* a unit vector */
-  double length;
-} PopupLongLine;
-
-/* Returns an array of PopupLongLine, longest first. */
+/* Returns an array of PopupLine, longest first. */
 GArray *popup_long_lines_find(const PopupPlane *luma);
 
 /* Whether two lines are nearly parallel. If so, `point` is where they meet, however far away. */
-gboolean popup_long_lines_meet(const PopupLongLine *a, const PopupLongLine *b, PopupPoint *point);
+gboolean popup_long_lines_meet(const PopupLine *a, const PopupLine *b, PopupPoint *point);
 
 /* The paper's horizon, in fractions of `height` from the top: the level with the least L1/2
  * distance from the points where nearly parallel lines meet. Without any, it is the middle. */

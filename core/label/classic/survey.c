@@ -134,13 +134,13 @@ static void find_borders(PopupSurvey *survey, const int *ids) {
 }
 
 /* The superpixel at `distance` pixels along a line from its centre. */
-static int superpixel_on(const PopupSuperpixels *map, const PopupLongLine *line, double distance) {
+static int superpixel_on(const PopupSuperpixels *map, const PopupLine *line, double distance) {
   int x = (int)(line->centre.x + distance * line->direction.x);
   int y = (int)(line->centre.y + distance * line->direction.y);
   return map->ids[CLAMP(y, 0, map->height - 1) * map->width + CLAMP(x, 0, map->width - 1)];
 }
 
-static void add_line(PopupSurvey *survey, const PopupSuperpixels *map, const PopupLongLine *line) {
+static void add_line(PopupSurvey *survey, const PopupSuperpixels *map, const PopupLine *line) {
   survey->superpixels[superpixel_on(map, line, 0)].line_count++;
   double sine = fabs(line->direction.y);
   for (int step = 0; step < line->length; step++) {
@@ -155,7 +155,7 @@ static void add_line(PopupSurvey *survey, const PopupSuperpixels *map, const Pop
 }
 
 static void add_lines(PopupSurvey *survey, const PopupSuperpixels *map, const GArray *lines) {
-  const PopupLongLine *all = (const PopupLongLine *)lines->data;
+  const PopupLine *all = (const PopupLine *)lines->data;
   for (guint a = 0; a < lines->len; a++) {
     add_line(survey, map, &all[a]);
     for (guint b = 0; b < a; b++) {

@@ -29,7 +29,7 @@ static double disc(double x, double y) {
 static void test_straight_edge(void) {
   g_autoptr(GArray) lines = find_lines(slope);
   g_assert_cmpuint(lines->len, ==, 1);
-  PopupLongLine line = g_array_index(lines, PopupLongLine, 0);
+  PopupLine line = g_array_index(lines, PopupLine, 0);
   g_assert_cmpfloat_with_epsilon(line.direction.y / line.direction.x, 0.3, 0.002);
   g_assert_cmpfloat_with_epsilon(slope(line.centre.x, line.centre.y), 0, 0.1);
   g_assert_cmpfloat_with_epsilon(line.length, WIDTH * hypot(1, 0.3), 5);

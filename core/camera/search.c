@@ -1,0 +1,179 @@
+/* The zenith is found first, since it fixes the roll. Then the horizon is swept down the picture,
+ * and at each height the level families are the best of the points where long segments cross it.
+ * The best heights are refined, beside accounts that have no level lines at all. */
+#include "camera/search.h"
+
+#include "camera/beliefs.h"
+
+#define ZENITH_SEEDS 20     /* the longest steep segments, tried in pairs */
+#define MAX_LEAN 0.6        /* radians */
+#define MAX_CONVERGENCE 4.0 /* 1 / diagonals */
+#define SAME_ROLL 0.015     /* radians */
+#define ZENITH_MARGIN 6.0   /* nats; a rival that is further behind gets no sweep */
+#define MAX_SWEEPS 2
+#define SWEEP_STEPS 48   /* on each side of the middle */
+#define SWEEP_STEP 0.022 /* heights, at the middle; steps grow as equal angles do */
+#define LEVEL_SEEDS 32
+#define MAX_REFINED 6
+#define MAX_FOCAL_RATIO 2.5 /* to the expected lens, in a rough hypothesis */
+
+static int cheapest_first(gconstpointer a, gconstpointer b) {
+  double difference = ((const PopupHypothesis *)a)->cost - ((const PopupHypothesis *)b)->cost;
+  return (difference > 0) - (difference < 0);
+}
+
+static GArray *hypotheses_new(void) {
+  return g_array_new(FALSE, FALSE, sizeof(PopupHypothesis));
+}
+
+/* The camera with the expected lens whose upright lines meet at `point`, if it is a likely one. */
+static gboolean from_zenith(PopupVector point, double focal, PopupHypothesis *hypothesis) {
+  point = popup_vector_scale(point, -copysign(1, point.y) / hypot(point.x, point.y));
+  double lean = asin(CLAMP(point.x, -1, 1));
+  *hypothesis = (PopupHypothesis){.of = {[POPUP_ROLL] = lean,
+                                         [POPUP_OFFSET] = point.z * focal * focal,
+                                         [POPUP_LEAN] = lean,
+                                         [POPUP_CONVERGENCE] = point.z,
+                                         [POPUP_LOG_FOCAL] = log(focal)}};
+  return fabs(lean) < MAX_LEAN && fabs(point.z) < MAX_CONVERGENCE;
+}
+
+static GArray *propose_zeniths(const PopupProblem *problem) {
+  const PopupVoters *voters = problem->voters;
+  double focal = popup_beliefs_get_focal(problem->evidence);
+  GArray *proposals = hypotheses_new();
+  PopupVector seeds[ZENITH_SEEDS];
+  for (int i = 0, count = 0; i < voters->count && count < ZENITH_SEEDS; i++) {
+    if (fabsf(voters->ny[i]) > MAX_LEAN * fabsf(voters->nx[i]) ||
+        voters->upright_worth[i] < voters->level_worth[i] / 2)
+      continue;
+    seeds[count] = popup_voters_get_line(voters, i);
+    for (int other = 0; other < count; other++) {
+      PopupHypothesis proposal;
+      if (from_zenith(popup_vector_cross(seeds[count], seeds[other]), focal, &proposal)) {
+        popup_hypothesis_judge(&proposal, problem);
+        g_array_append_val(proposals, proposal);
+      }
+    }
+    count++;
+  }
+  g_array_sort(proposals, cheapest_first);
+  return proposals;
+}
+
+static gboolean has_roll(const GArray *hypotheses, double roll) {
+  for (guint i = 0; i < hypotheses->len; i++)
+    if (fabs(g_array_index(hypotheses, PopupHypothesis, i).of[POPUP_ROLL] - roll) < SAME_ROLL)
+      return TRUE;
+  return FALSE;
+}
+
+static void add_refined(GArray *found, PopupHypothesis start, const PopupProblem *problem) {
+  popup_hypothesis_refine(&start, problem);
+  g_array_append_val(found, start);
+}
+
+/* The accounts without level lines: from upright ones, from each guess, and from a level camera. */
+static GArray *find_plain(const PopupProblem *problem) {
+  GArray *found = hypotheses_new();
+  g_autoptr(GArray) zeniths = propose_zeniths(problem);
+  for (guint i = 0; i < zeniths->len && found->len < MAX_SWEEPS; i++)
+    if (!has_roll(found, g_array_index(zeniths, PopupHypothesis, i).of[POPUP_ROLL]))
+      add_refined(found, g_array_index(zeniths, PopupHypothesis, i), problem);
+  const PopupEvidence *evidence = problem->evidence;
+  double focal = popup_beliefs_get_focal(evidence);
+  for (int i = 0; i <= evidence->guess_count; i++) {
+    PopupHorizon horizon =
+        i < evidence->guess_count ? evidence->guesses[i].horizon : (PopupHorizon){0.5, 0.5};
+    add_refined(found, popup_hypothesis_from_horizon(horizon, focal, problem->shape), problem);
+  }
+  g_array_sort(found, cheapest_first);
+  return found;
+}
+
+/* Gives the hypothesis the level families that pay for themselves, best first. */
+static void choose_families(PopupHypothesis *hypothesis, const PopupVoters *voters) {
+  hypothesis->level_count = 0;
+  PopupTally tally;
+  popup_votes_tally(voters, hypothesis, &tally);
+  double sine = sin(hypothesis->of[POPUP_ROLL]), cosine = cos(hypothesis->of[POPUP_ROLL]);
+  PopupVector horizon = {-sine, cosine, -hypothesis->of[POPUP_OFFSET]};
+  PopupVotes votes[LEVEL_SEEDS];
+  double bearings[LEVEL_SEEDS];
+  int count = 0;
+  for (int i = 0; i < voters->count && count < LEVEL_SEEDS; i++) {
+    if (2 * tally.held.of[i] >= voters->level_worth[i])
+      continue;
+    PopupVector point = popup_vector_cross(popup_voters_get_line(voters, i), horizon);
+    bearings[count] = atan2(point.x * cosine + point.y * sine, point.z);
+    popup_votes_cast(voters, point, 0, &votes[count++]);
+  }
+  while (hypothesis->level_count < POPUP_MAX_VANISHING_POINTS) {
+    int best = -1;
+    double most = voters->family_cost;
+    for (int seed = 0; seed < count; seed++) {
+      double gain = popup_votes_gain(voters, &votes[seed], &tally.held);
+      best = gain > most ? seed : best;
+      most = MAX(gain, most);
+    }
+    if (best < 0)
+      return;
+    hypothesis->of[POPUP_BEARING + hypothesis->level_count++] = bearings[best];
+    popup_votes_hold(voters, &votes[best], &tally.held);
+  }
+}
+
+/* With the horizon moved, either the lens or the zenith gives way. */
+static PopupHypothesis move_horizon(const PopupHypothesis *plain, double offset,
+                                    const PopupProblem *problem) {
+  double focal = popup_beliefs_get_focal(problem->evidence);
+  PopupHypothesis lens = *plain;
+  lens.of[POPUP_OFFSET] = offset;
+  choose_families(&lens, problem->voters);
+  PopupHypothesis zenith = lens;
+  zenith.of[POPUP_LOG_FOCAL] = log(focal);
+  zenith.of[POPUP_CONVERGENCE] = offset / (focal * focal);
+  double ratio = sqrt(zenith.of[POPUP_CONVERGENCE] / lens.of[POPUP_CONVERGENCE]);
+  gboolean fits = ratio > 1 / MAX_FOCAL_RATIO && ratio < MAX_FOCAL_RATIO;
+  lens.of[POPUP_LOG_FOCAL] = log(fits ? focal * ratio : focal);
+  popup_hypothesis_judge(&lens, problem);
+  popup_hypothesis_judge(&zenith, problem);
+  return lens.cost < zenith.cost ? lens : zenith;
+}
+
+/* Adds each height that is better than its neighbours to `rough`. */
+static void sweep(const PopupHypothesis *plain, const PopupProblem *problem, GArray *rough) {
+  PopupHypothesis steps[2 * SWEEP_STEPS + 1];
+  for (int i = 0; i <= 2 * SWEEP_STEPS; i++)
+    steps[i] =
+        move_horizon(plain, problem->shape.height * tan((i - SWEEP_STEPS) * SWEEP_STEP), problem);
+  for (int i = 0; i <= 2 * SWEEP_STEPS; i++)
+    if (steps[i].cost <= steps[MAX(i - 1, 0)].cost &&
+        steps[i].cost <= steps[MIN(i + 1, 2 * SWEEP_STEPS)].cost)
+      g_array_append_val(rough, steps[i]);
+}
+
+GArray *popup_hypotheses_search(const PopupProblem *problem) {
+  GArray *found = find_plain(problem);
+  g_autoptr(GArray) swept = hypotheses_new();
+  g_autoptr(GArray) rough = hypotheses_new();
+  const PopupHypothesis *plain = (const PopupHypothesis *)found->data;
+  for (guint i = 0; i < found->len && swept->len < MAX_SWEEPS; i++)
+    if (plain[i].cost < plain[0].cost + ZENITH_MARGIN &&
+        !has_roll(swept, plain[i].of[POPUP_ROLL])) {
+      sweep(&plain[i], problem, rough);
+      g_array_append_val(swept, plain[i]);
+    }
+  g_array_sort(rough, cheapest_first);
+  for (guint i = 0; i < MIN(rough->len, MAX_REFINED); i++) {
+    add_refined(found, g_array_index(rough, PopupHypothesis, i), problem);
+    /* A better horizon may show families that the rough one missed. */
+    PopupHypothesis again = g_array_index(found, PopupHypothesis, found->len - 1);
+    choose_families(&again, problem->voters);
+    popup_hypothesis_refine(&again, problem);
+    if (again.cost < g_array_index(found, PopupHypothesis, found->len - 1).cost)
+      g_array_index(found, PopupHypothesis, found->len - 1) = again;
+  }
+  g_array_sort(found, cheapest_first);
+  return found;
+}
