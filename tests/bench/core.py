@@ -1,4 +1,4 @@
-"""The core's stages, without GIMP."""
+"""The core's stages, without GIMP. Memory is the process's peak so far, with the photo in it."""
 
 import subprocess
 import time
@@ -10,31 +10,46 @@ from skimage.segmentation import felzenszwalb
 
 from bench import report
 
-TARGETS = {"pixels to GLB": 0.4, "superpixels": 0.25}  # of felzenszwalb's time, at 800x600
+WHOLE = "pixels to GLB"
 BASELINE = "scikit-image's felzenszwalb"
+BASELINE_SIZE = 0.5  # MP; it takes minutes on larger photos
+TARGETS = {WHOLE: 0.4, "superpixels": 0.25}  # of the baseline's time
 
 
 def time_felzenszwalb(photo):
     pixels = np.asarray(Image.open(photo))
     wall, processor = time.perf_counter(), time.process_time()
     felzenszwalb(pixels, scale=100, sigma=0.8, min_size=100)
-    return report.Time(time.perf_counter() - wall, time.process_time() - processor)
+    return report.Cost(time.perf_counter() - wall, time.process_time() - processor)
 
 
-def time_stages(timings, photo, *options):
-    command = [script_fu.BUILD / "tests/bench/popup-stages", photo, *options]
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    for stage, wall, processor in (line.split("\t") for line in output.splitlines()):
-        timings.add(stage, photo, report.Time(float(wall), float(processor)))
+def time_stages(costs, photo, *options):
+    # A process starts with its parent's peak of memory, so a small one goes between.
+    command = ["time", "--format=", script_fu.BUILD / "tests/bench/popup-stages", photo, *options]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    for stage, wall, processor, peak in (line.split("\t") for line in done.stdout.splitlines()):
+        costs.add(stage, photo, report.Cost(float(wall), float(processor), int(peak) / 1024))
 
 
-def run(photos, method, repeats):
-    """`photos` are 800x600."""
-    timings = report.Timings()
+def run_size(size, photos, method, repeats):
+    costs, compared = report.Costs(), size == BASELINE_SIZE
+    options = [f"--method={method}", f"--repeats={repeats}", *["--superpixels"] * compared]
     for photo in photos:
-        for _ in range(repeats):
-            timings.add(BASELINE, photo, time_felzenszwalb(photo))
-        time_stages(timings, photo, f"--method={method}", f"--repeats={repeats}", "--superpixels")
-    report.heading(f"Core, 800x600, {method} method")
-    for work in timings:
-        report.row(work, timings[work], timings[BASELINE], TARGETS.get(work))
+        for _ in range(repeats * compared):
+            costs.add(BASELINE, photo, time_felzenszwalb(photo))
+        time_stages(costs, photo, *options)
+    report.heading(f"Core, {size:g} MP, {method} method")
+    for work in costs:
+        report.row(work, costs[work], costs[BASELINE] if compared else None, TARGETS.get(work))
+    return costs
+
+
+def run(photos_by_size, options):
+    for method in options.methods:
+        costs = {
+            size: run_size(size, photos, method, options.repeats)
+            for size, photos in photos_by_size.items()
+        }
+        report.growth(f"Core, {method} method", WHOLE, costs)

@@ -1,47 +1,69 @@
 """The benchmark's table: each row is some work, beside a baseline from the same run."""
 
+import itertools
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Time:
+class Cost(NamedTuple):
     wall: float  # seconds
     processor: float | None = None  # seconds on all cores together
+    memory: float | None = None  # MB at the peak
 
 
-class Timings:
-    """For each piece of work, the median over the photos of its quickest run on each."""
+class Costs:
+    """For each piece of work, the median over the photos of its least cost on each."""
 
     def __init__(self):
         self.runs = defaultdict(lambda: defaultdict(list))
 
-    def add(self, work, photo, time):
-        self.runs[work][photo].append(time)
+    def add(self, work, photo, cost):
+        self.runs[work][photo].append(cost)
+
+    def all(self):
+        return [cost for photos in self.runs.values() for runs in photos.values() for cost in runs]
 
     def __iter__(self):
         return iter(self.runs)
 
     def __getitem__(self, work):
-        best = [min(times, key=lambda time: time.wall) for times in self.runs[work].values()]
-        processor = [time.processor for time in best if time.processor is not None]
-        wall = statistics.median(time.wall for time in best)
-        return Time(wall, statistics.median(processor) if processor else None)
+        def combine(costs, pick):
+            return Cost(
+                *(None if None in part else pick(part) for part in zip(*costs, strict=True))
+            )
+
+        return combine([combine(runs, min) for runs in self.runs[work].values()], statistics.median)
 
 
 def heading(title):
-    print(f"\n{title:52}{'ms':>8}{'CPU ms':>8}{'ratio':>8}  target", flush=True)
+    print(f"\n{title:52}{'ms':>8}{'CPU ms':>8}{'MB':>6}{'ratio':>8}  target", flush=True)
 
 
 def verdict(value, target):
-    return "" if target is None else f"  {target:g} {'met' if value <= target else 'MISSED'}"
+    return "" if target is None else f"  {target:.3g} {'met' if value <= target else 'MISSED'}"
 
 
-def row(work, time, baseline=None, target=None):
-    line = f"  {work:50}{time.wall * 1000:8.1f}"
-    line += " " * 8 if time.processor is None else f"{time.processor * 1000:8.1f}"
+def row(work, cost, baseline=None, target=None):
+    line = f"  {work:50}{cost.wall * 1000:8.1f}"
+    line += " " * 8 if cost.processor is None else f"{cost.processor * 1000:8.1f}"
+    line += " " * 6 if cost.memory is None else f"{cost.memory:6.0f}"
     if baseline:
-        ratio = time.wall / baseline.wall
+        ratio = cost.wall / baseline.wall
         line += f"{ratio:8.2f}{verdict(ratio, target)}"
     print(line.rstrip(), flush=True)
+
+
+def figure(name, value, target):
+    print(f"  {name:72}{value:8.2f}{verdict(value, target)}", flush=True)
+
+
+def growth(title, work, costs_by_size):
+    """Time and memory should grow no faster than the pixels."""
+    sizes = sorted(costs_by_size)
+    if len(sizes) > 1:
+        heading(f"{title}: growth of “{work}”")
+    for small, large in itertools.pairwise(sizes):
+        before, after = costs_by_size[small][work], costs_by_size[large][work]
+        figure(f"time, {small:g} to {large:g} MP", after.wall / before.wall, large / small)
+        figure(f"memory, {small:g} to {large:g} MP", after.memory / before.memory, large / small)

@@ -1,6 +1,7 @@
 /* Times each stage of the core on one photo. `./run bench` sets these times beside its baselines.
  */
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "command.h"
@@ -24,10 +25,13 @@ static Stopwatch stopwatch_start(void) {
   return (Stopwatch){g_get_monotonic_time(), clock()};
 }
 
-/* Prints the stage with its seconds on the wall and on all processors, and starts the next. */
+/* Prints the stage, its seconds on the wall and on all processors, and the peak of memory so far.
+ * Then starts the next. */
 static void lap(Stopwatch *watch, const char *stage) {
-  printf("%s\t%f\t%f\n", stage, (double)(g_get_monotonic_time() - watch->wall) / G_USEC_PER_SEC,
-         (double)(clock() - watch->processor) / CLOCKS_PER_SEC);
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  printf("%s\t%f\t%f\t%ld\n", stage, (double)(g_get_monotonic_time() - watch->wall) / G_USEC_PER_SEC,
+         (double)(clock() - watch->processor) / CLOCKS_PER_SEC, usage.ru_maxrss);
   *watch = stopwatch_start();
 }
 

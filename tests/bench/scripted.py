@@ -1,0 +1,127 @@
+"""The procedures, called from Script-Fu. CPU time and memory are the plug-in's, without GIMP's."""
+
+import shlex
+import shutil
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from canvas import BATCH, CORRECTIONS, Canvas
+from script_fu import Gimp
+
+from bench import report
+
+BASELINE = "GIMP's JPEG load and save"
+WHOLE = "label and export"
+EACH = "a folder, each photo"
+TARGETS = {(WHOLE, 24): 1.0, (EACH, 12): 1.5}  # of the baseline's time, by work and MP
+MEMORY_TARGETS = {24: 600}  # MB, by MP
+FOLDER_PHOTOS = 6  # at least
+GROUND = "#009E73"
+
+
+class Meter:
+    """A GIMP that starts the plug-in through GNU time."""
+
+    def __init__(self, folder):
+        self.folder, self.usage = folder, folder / "usage"
+        self.gimp = Gimp(folder)
+        link = self.gimp.profile / "plug-ins/photo-popup/photo-popup"
+        command = ["time", "-q", "-a", "-o", str(self.usage), "-f", "%U %S %M", str(link.resolve())]
+        link.unlink()
+        link.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+        link.chmod(0o755)
+
+    def close(self):
+        self.gimp.close()
+
+    @contextmanager
+    def measuring(self, costs, work, photo, count=1):
+        self.usage.write_text("")
+        start = time.perf_counter()
+        yield
+        cost = report.Cost((time.perf_counter() - start) / count)
+        calls = [list(map(float, line.split())) for line in self.usage.read_text().splitlines()]
+        if calls:
+            processor = sum(user + system for user, system, _ in calls) / count
+            cost = report.Cost(cost.wall, processor, max(peak for *_, peak in calls) / 1024)
+        costs.add(work, photo, cost)
+
+
+def time_baseline(meter, costs, photo):
+    with meter.measuring(costs, BASELINE, photo):
+        image = meter.gimp.gimp_file_load(BATCH, photo)
+        meter.gimp.gimp_file_save(BATCH, image, meter.folder / "copy.jpg")
+    meter.gimp.gimp_image_delete(image)
+
+
+def time_procedures(meter, costs, photo):
+    gimp, canvas = meter.gimp, Canvas.load(meter.gimp, photo, meter.folder)
+    image, model = canvas.image, meter.folder / "model.glb"
+    with meter.measuring(costs, "export alone", photo):
+        gimp.file_popup_gltf_export(image=image, file=model)
+    with meter.measuring(costs, WHOLE, photo):
+        gimp.plug_in_photo_popup(image=image)
+        gimp.file_popup_gltf_export(image=image, file=model)
+    width, height = canvas.get_width(), canvas.get_height()
+    stroke = (width // 4, height * 3 // 4, width // 2, height * 3 // 4 + height // 50)
+    canvas.fill(canvas.layer(CORRECTIONS), stroke, GROUND)
+    with meter.measuring(costs, "export again after a stroke", photo):
+        gimp.file_popup_gltf_export(image=image, file=model)
+    with meter.measuring(costs, "export as VRML", photo):
+        gimp.file_popup_vrml_export(image=image, file=model.with_suffix(".wrl"))
+    with meter.measuring(costs, "depth layer", photo):
+        gimp.plug_in_photo_popup_depth(image=image)
+    with meter.measuring(costs, "fly-through", photo):
+        film = gimp.plug_in_photo_popup_fly_through(image=image)
+    gimp.gimp_image_delete(film)
+    gimp.gimp_image_delete(image)
+
+
+def time_one_by_one(meter, costs, photos):
+    for photo in photos:
+        time_baseline(meter, costs, photo)
+        time_procedures(meter, costs, photo)
+
+
+def time_folder(meter, costs, photos):
+    for photo in photos:
+        time_baseline(meter, costs, photo)
+    photos = photos * -(-FOLDER_PHOTOS // len(photos))
+    with tempfile.TemporaryDirectory() as folder:
+        for number, photo in enumerate(photos):
+            shutil.copy(photo, f"{folder}/{number}.jpg")
+        with meter.measuring(costs, EACH, None, len(photos)):
+            meter.gimp.plug_in_photo_popup_folder(input=folder, output=f"{folder}/models")
+        if len(list(Path(folder).glob("models/*.glb"))) != len(photos):
+            raise RuntimeError(Path(folder, "models/report.json").read_text())
+
+
+def run_size(title, measure, size, photos, repeats):
+    costs = report.Costs()
+    with tempfile.TemporaryDirectory() as folder, closing(Meter(Path(folder))) as meter:
+        for _ in range(repeats):
+            measure(meter, costs, photos)
+    report.heading(f"{title}, {size:g} MP")
+    for work in costs:
+        report.row(work, costs[work], costs[BASELINE], TARGETS.get((work, size)))
+    peak = max(cost.memory or 0 for cost in costs.all())
+    report.figure("the plug-in's peak on any photo, MB", peak, MEMORY_TARGETS.get(size))
+    return costs
+
+
+def run_part(title, measure, main_work, photos_by_size, options):
+    costs = {
+        size: run_size(title, measure, size, photos, options.repeats)
+        for size, photos in photos_by_size.items()
+    }
+    report.growth(title, main_work, costs)
+
+
+def run(photos_by_size, options):
+    run_part("Script-Fu", time_one_by_one, WHOLE, photos_by_size, options)
+
+
+def run_folder(photos_by_size, options):
+    run_part("Folder", time_folder, EACH, photos_by_size, options)
