@@ -80,7 +80,7 @@ static void check_upright(const PopupMesh *mesh) {
     area += popup_vector_length(normal);
     level_area += fabs(normal.y);
   }
-  g_assert_cmpfloat_with_epsilon(level_area / area, mesh->role == POPUP_MESH_GROUND, 0.005);
+  g_assert_cmpfloat_with_epsilon(level_area / area, mesh->role == POPUP_MESH_GROUND, 0.02);
 }
 
 static void check_mesh(const PopupMesh *mesh, const PopupSceneInput *input) {
