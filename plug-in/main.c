@@ -10,6 +10,9 @@ static const struct {
 } PROCEDURES[] = {
     {"plug-in-photo-popup", popup_label_procedure_new},
     {"plug-in-photo-popup-set-horizon", popup_set_horizon_procedure_new},
+    {"plug-in-photo-popup-depth", popup_depth_procedure_new},
+    {"plug-in-photo-popup-fly-through", popup_fly_through_procedure_new},
+    {"plug-in-photo-popup-folder", popup_folder_procedure_new},
     {"plug-in-photo-popup-remove", popup_remove_procedure_new},
     {"file-popup-gltf-export", popup_gltf_procedure_new},
     {"file-popup-vrml-export", popup_vrml_procedure_new},

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "output/gltf.h"
 #include "output/replace.h"
-#include "output/texture-files.h"
 #include "output/vrml.h"
 
 #define ENCODED 0.8 /* of the progress */
@@ -23,35 +22,47 @@ gboolean popup_format_parse(const char *extension, PopupFormat *format, GError *
   return FALSE;
 }
 
-static gboolean export_gltf(const PopupScene *scene, const PopupTextures *textures,
-                            PopupFormat format, GFile *file, GError **error) {
-  g_autoptr(GBytes) bytes = format == POPUP_FORMAT_GLB ? popup_gltf_binary(scene, textures)
-                                                       : popup_gltf_text(scene, textures);
-  return popup_file_replace(file, bytes, error);
+PopupExport *popup_export_prepare(const PopupScene *scene, PopupFormat format, GFile *file,
+                                  const PopupTask *task, GError **error) {
+  if (!popup_file_check_replaceable(file, error) || !popup_task_advance(task, 0, error))
+    return NULL;
+  g_autoptr(PopupTextures) textures = popup_textures_encode(scene, error);
+  if (!textures || !popup_task_advance(task, ENCODED, error))
+    return NULL;
+  g_autoptr(PopupExport) export = g_new0(PopupExport, 1);
+  export->file = g_object_ref(file);
+  if (format == POPUP_FORMAT_VRML) {
+    export->textures = popup_texture_files_write(file, textures->jpegs, error);
+    if (!export->textures)
+      return NULL;
+    export->content = popup_vrml_text(scene, textures, export->textures->names);
+  } else {
+    export->content = format == POPUP_FORMAT_GLB ? popup_gltf_binary(scene, textures)
+                                                 : popup_gltf_text(scene, textures);
+  }
+  return g_steal_pointer(&export);
 }
 
-/* The new textures go beside the old ones, so replacing the model switches all at once. */
-static gboolean export_vrml(const PopupScene *scene, const PopupTextures *textures, GFile *file,
-                            GError **error) {
-  g_autoptr(PopupTextureFiles) files = popup_texture_files_write(file, textures->jpegs, error);
-  if (!files)
+/* The new textures lie beside the old ones, so replacing the model switches all at once. */
+gboolean popup_export_commit(PopupExport *export, GError **error) {
+  if (!popup_file_replace(export->file, export->content, error))
     return FALSE;
-  g_autoptr(GBytes) bytes = popup_vrml_text(scene, textures, files->names);
-  if (!popup_file_replace(file, bytes, error))
-    return FALSE;
-  popup_texture_files_commit(files);
+  if (export->textures)
+    popup_texture_files_commit(export->textures);
   return TRUE;
+}
+
+void popup_export_free(PopupExport *export) {
+  g_clear_pointer(&export->textures, popup_texture_files_free);
+  g_clear_pointer(&export->content, g_bytes_unref);
+  g_object_unref(export->file);
+  g_free(export);
 }
 
 gboolean popup_scene_export(const PopupScene *scene, PopupFormat format, GFile *file,
                             const PopupTask *task, GError **error) {
-  if (!popup_file_check_replaceable(file, error) || !popup_task_advance(task, 0, error))
-    return FALSE;
-  g_autoptr(PopupTextures) textures = popup_textures_encode(scene, error);
-  if (!textures || !popup_task_advance(task, ENCODED, error))
-    return FALSE;
-  return format == POPUP_FORMAT_VRML ? export_vrml(scene, textures, file, error)
-                                     : export_gltf(scene, textures, format, file, error);
+  g_autoptr(PopupExport) export = popup_export_prepare(scene, format, file, task, error);
+  return export && popup_export_commit(export, error);
 }
 
 GBytes *popup_scene_to_glb(const PopupScene *scene, GError **error) {

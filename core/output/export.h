@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/task.h"
+#include "output/texture-files.h"
 #include "scene/scene.h"
 
 typedef enum { POPUP_FORMAT_GLB, POPUP_FORMAT_GLTF, POPUP_FORMAT_VRML } PopupFormat;
@@ -13,6 +14,19 @@ gboolean popup_format_parse(const char *extension, PopupFormat *format, GError *
  * Both kinds of glTF are one file; VRML has its textures beside it. */
 gboolean popup_scene_export(const PopupScene *scene, PopupFormat format, GFile *file,
                             const PopupTask *task, GError **error);
+
+/* The same in two steps, for a caller that must know the model before it appears. */
+typedef struct {
+  GFile *file;
+  GBytes *content;
+  PopupTextureFiles *textures; /* NULL for glTF */
+} PopupExport;
+
+PopupExport *popup_export_prepare(const PopupScene *scene, PopupFormat format, GFile *file,
+                                  const PopupTask *task, GError **error);
+gboolean popup_export_commit(PopupExport *export, GError **error);
+void popup_export_free(PopupExport *export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupExport, popup_export_free)
 
 /* What popup_scene_export() writes to a .glb file. */
 GBytes *popup_scene_to_glb(const PopupScene *scene, GError **error);

@@ -85,3 +85,9 @@ gboolean popup_file_replace(GFile *file, GBytes *content, GError **error) {
   g_autoptr(GFile) target = follow_links(file);
   return popup_file_replace_via(target, target, content, error);
 }
+
+void popup_file_discard_draft(GFile *file) {
+  g_autoptr(GFile) target = follow_links(file);
+  g_autoptr(GFile) draft = draft_of(target);
+  g_file_delete(draft, NULL, NULL);
+}

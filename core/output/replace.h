@@ -16,3 +16,6 @@ gboolean popup_file_replace(GFile *file, GBytes *content, GError **error);
 /* The same for a file that belongs to `owner`, in the same folder. It takes the owner's permissions
  * and draft, so that writing the owner again leaves no stray draft of either. */
 gboolean popup_file_replace_via(GFile *file, GFile *owner, GBytes *content, GError **error);
+
+/* Removes the draft that a killed process may have left of `file`. */
+void popup_file_discard_draft(GFile *file);

@@ -56,17 +56,26 @@ PopupTextureFiles *popup_texture_files_write(GFile *model, const GPtrArray *jpeg
   return g_steal_pointer(&files);
 }
 
+gboolean popup_is_texture_file(GFile *file) {
+  g_autofree char *name = g_file_get_basename(file);
+  g_autoptr(GRegex) pattern =
+      g_regex_new("-([0-9a-f]{" G_STRINGIFY(CONTENT_DIGITS) "})_*\\.jpg$", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(pattern, name, 0, &match))
+    return FALSE;
+  g_autoptr(GBytes) jpeg = g_file_load_bytes(file, NULL, NULL, NULL);
+  g_autofree char *named = g_match_info_fetch(match, 1);
+  g_autofree char *content = jpeg ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, jpeg) : NULL;
+  return content && g_str_has_prefix(content, named);
+}
+
 static void remove_if_left_over(const PopupTextureFiles *files, const char *name) {
   if (!g_str_has_prefix(name, files->prefix) ||
       g_ptr_array_find_with_equal_func(files->names, name, g_str_equal, NULL))
     return;
   g_autoptr(GFile) file = g_file_get_child(files->folder, name);
-  g_autoptr(GBytes) content = g_file_load_bytes(file, NULL, NULL, NULL);
-  if (!content)
-    return;
-  g_autofree char *stem = stem_for(files, content);
-  g_autofree char *pattern = g_strdup_printf("^%s_*\\.jpg$", stem);
-  if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0))
+  if (strspn(name + strlen(files->prefix), "0123456789abcdef") == CONTENT_DIGITS &&
+      popup_is_texture_file(file))
     g_file_delete(file, NULL, NULL);
 }
 

@@ -23,3 +23,6 @@ void popup_texture_files_commit(PopupTextureFiles *files);
 /* Without a commit, also removes the files that it created. */
 void popup_texture_files_free(PopupTextureFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupTextureFiles, popup_texture_files_free)
+
+/* Whether `file` is any model's texture, as it was written. */
+gboolean popup_is_texture_file(GFile *file);

@@ -47,7 +47,7 @@ GPtrArray *popup_photo_list_layers(const PopupPhotoSource *source) {
   return layers;
 }
 
-static gboolean check_size(int width, int height, GError **error) {
+gboolean popup_photo_check_size(int width, int height, GError **error) {
   if (width == 0 || height == 0)
     g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
                         _("The image shows no photo: its layers are hidden or off the canvas."));
@@ -83,7 +83,7 @@ gboolean popup_photo_find(PopupPhotoSource *source, GimpImage *image, GimpDrawab
   GeglRectangle canvas = {0, 0, gimp_image_get_width(image), gimp_image_get_height(image)};
   gegl_rectangle_intersect(&source->frame.bounds, &source->extent, &canvas);
   source->frame.orientation = popup_exif_orientation(image);
-  return check_size(source->frame.bounds.width, source->frame.bounds.height, error);
+  return popup_photo_check_size(source->frame.bounds.width, source->frame.bounds.height, error);
 }
 
 /* Whether the layer's own pixels are what it shows. */

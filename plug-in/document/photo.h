@@ -18,6 +18,9 @@ typedef struct {
   PopupFrame frame;     /* the part of that on the canvas */
 } PopupPhotoSource;
 
+/* Fails, naming the limit, on a size that is past one. */
+gboolean popup_photo_check_size(int width, int height, GError **error);
+
 /* The layer marked as the photo, else the one in `drawables` (may be NULL), else the visible image.
  * Fails if there is no photo, or if its size is past the limits. Reads no pixels. */
 gboolean popup_photo_find(PopupPhotoSource *source, GimpImage *image, GimpDrawable **drawables,

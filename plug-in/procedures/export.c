@@ -4,10 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "document/items.h"
-#include "document/label-layer.h"
 #include "document/stage.h"
-#include "image/resample.h"
 #include "output/export.h"
 #include "procedures/procedure.h"
 
@@ -38,32 +35,6 @@ static gboolean check_file(GFile *file, PopupFormat *format, GError **error) {
   return FALSE;
 }
 
-/* A layer of another image is stretched over the photo. Transparent parts of the photo stay out. */
-static gboolean take_labels(PopupDocument *document, GimpLayer *layer, GError **error) {
-  PopupFrame frame = document->source.frame;
-  if (gimp_item_get_image(GIMP_ITEM(layer)) != document->source.image)
-    frame.bounds = popup_layer_bounds(layer);
-  g_autoptr(GPtrArray) layers = g_ptr_array_new();
-  g_ptr_array_add(layers, layer);
-  if (!popup_label_layers_read(layers, &frame, &document->labels, error))
-    return FALSE;
-  if (!document->labels) {
-    g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
-                        _("The layer given as the labels is empty."));
-    return FALSE;
-  }
-  const PopupImage *photo = document->photo;
-  if (photo->channels == 4) {
-    g_autoptr(PopupImage) given = g_steal_pointer(&document->labels);
-    g_autoptr(PopupImage) sized = popup_image_resize_nearest(given, photo->width, photo->height);
-    document->labels = popup_image_new(photo->width, photo->height, 1);
-    for (gsize i = 0; i < popup_image_area(photo); i++)
-      if (photo->pixels[4 * i + 3] >= POPUP_OPAQUE_ENOUGH)
-        document->labels->pixels[i] = sized->pixels[i];
-  }
-  return TRUE;
-}
-
 static PopupScene *build(GimpImage *image, GimpProcedureConfig *config, const PopupTask *task,
                          GError **error) {
   PopupSceneOptions options;
@@ -71,13 +42,7 @@ static PopupScene *build(GimpImage *image, GimpProcedureConfig *config, const Po
     return NULL;
   g_autoptr(GimpLayer) labels = NULL;
   g_object_get(config, "labels", &labels, NULL);
-  g_autoptr(PopupDocument) document = popup_document_open(image, NULL, labels, error);
-  if (!document || !popup_document_read_photo(document, error) ||
-      !(labels ? take_labels(document, labels, error)
-               : popup_document_read_corrections(document, error)))
-    return NULL;
-  popup_document_warn(document);
-  return popup_document_build_scene(document, NULL, &options, task, error);
+  return popup_procedure_build_scene(image, NULL, labels, &options, task, NULL, error);
 }
 
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,

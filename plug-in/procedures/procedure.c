@@ -4,6 +4,9 @@
 #include <libgimp/gimpui.h>
 
 #include "base/error.h"
+#include "document/items.h"
+#include "document/label-layer.h"
+#include "image/resample.h"
 #include "scene/build.h"
 
 GimpProcedure *popup_image_procedure_new(GimpPlugIn *plug_in, const char *name, const char *label,
@@ -17,6 +20,24 @@ GimpProcedure *popup_image_procedure_new(GimpPlugIn *plug_in, const char *name, 
   gimp_procedure_set_menu_label(procedure, label);
   gimp_procedure_add_menu_path(procedure, POPUP_MENU);
   return procedure;
+}
+
+static const char *get_menu_name(const char *word) {
+  g_autofree char *name = g_strconcat(word, "-menu", NULL);
+  return g_intern_string(name);
+}
+
+void popup_procedure_add_word_argument(GimpProcedure *procedure, const char *name, const char *nick,
+                                       const char *blurb, GimpChoice *words) {
+  const char *first = gimp_choice_list_nicks(words)->data;
+  gimp_procedure_add_string_argument(procedure, name, nick, blurb, first, G_PARAM_READWRITE);
+  gimp_procedure_add_choice_aux_argument(procedure, get_menu_name(name), nick, NULL, words, first,
+                                         G_PARAM_READWRITE);
+}
+
+const char *popup_procedure_get_menu(GimpProcedureConfig *config, const char *name) {
+  g_object_bind_property(config, get_menu_name(name), config, name, G_BINDING_SYNC_CREATE);
+  return get_menu_name(name);
 }
 
 void popup_procedure_add_scene_arguments(GimpProcedure *procedure) {
@@ -52,6 +73,47 @@ gboolean popup_procedure_get_scene_options(GimpProcedureConfig *config, PopupSce
   else
     return TRUE;
   return FALSE;
+}
+
+/* A layer of another image is stretched over the photo. Transparent parts of the photo stay out. */
+static gboolean take_labels(PopupDocument *document, GimpLayer *layer, GError **error) {
+  PopupFrame frame = document->source.frame;
+  if (gimp_item_get_image(GIMP_ITEM(layer)) != document->source.image)
+    frame.bounds = popup_layer_bounds(layer);
+  g_autoptr(GPtrArray) layers = g_ptr_array_new();
+  g_ptr_array_add(layers, layer);
+  if (!popup_label_layers_read(layers, &frame, &document->labels, error))
+    return FALSE;
+  if (!document->labels) {
+    g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
+                        _("The layer given as the labels is empty."));
+    return FALSE;
+  }
+  const PopupImage *photo = document->photo;
+  if (photo->channels == 4) {
+    g_autoptr(PopupImage) given = g_steal_pointer(&document->labels);
+    g_autoptr(PopupImage) sized = popup_image_resize_nearest(given, photo->width, photo->height);
+    document->labels = popup_image_new(photo->width, photo->height, 1);
+    for (gsize i = 0; i < popup_image_area(photo); i++)
+      if (photo->pixels[4 * i + 3] >= POPUP_OPAQUE_ENOUGH)
+        document->labels->pixels[i] = sized->pixels[i];
+  }
+  return TRUE;
+}
+
+PopupScene *popup_procedure_build_scene(GimpImage *image, GimpDrawable **drawables,
+                                        GimpLayer *labels, const PopupSceneOptions *options,
+                                        const PopupTask *task, PopupPhotoSource *source,
+                                        GError **error) {
+  g_autoptr(PopupDocument) document = popup_document_open(image, drawables, labels, error);
+  if (!document || !popup_document_read_photo(document, error) ||
+      !(labels ? take_labels(document, labels, error)
+               : popup_document_read_corrections(document, error)))
+    return NULL;
+  popup_document_warn(document);
+  if (source)
+    *source = document->source;
+  return popup_document_build_scene(document, NULL, options, task, error);
 }
 
 static void show_progress(double fraction, gpointer data) {

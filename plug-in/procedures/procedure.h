@@ -13,6 +13,9 @@
 GimpProcedure *popup_label_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_set_horizon_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_remove_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_depth_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_fly_through_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_folder_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_gltf_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_vrml_procedure_new(GimpPlugIn *plug_in, const char *name);
 
@@ -20,10 +23,23 @@ GimpProcedure *popup_vrml_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_image_procedure_new(GimpPlugIn *plug_in, const char *name, const char *label,
                                          GimpRunImageFunc run);
 
+/* One of `words`, by default the first. It is a string, because GIMP passes over a misspelt choice
+ * in silence. A dialog is filled with the name that the second function returns. */
+void popup_procedure_add_word_argument(GimpProcedure *procedure, const char *name, const char *nick,
+                                       const char *blurb, GimpChoice *words);
+const char *popup_procedure_get_menu(GimpProcedureConfig *config, const char *name);
+
 /* Declares, and reads back, `field-of-view`, `camera-height`, `max-texture-size`, `sky`, `fill`. */
 void popup_procedure_add_scene_arguments(GimpProcedure *procedure);
 gboolean popup_procedure_get_scene_options(GimpProcedureConfig *config, PopupSceneOptions *options,
                                            GError **error);
+
+/* The image's model, which leaves the image as it is. `labels` replaces the computed ones, and
+ * `source` is set to where the photo lies. Either may be NULL, and so may `drawables`. */
+PopupScene *popup_procedure_build_scene(GimpImage *image, GimpDrawable **drawables,
+                                        GimpLayer *labels, const PopupSceneOptions *options,
+                                        const PopupTask *task, PopupPhotoSource *source,
+                                        GError **error);
 
 /* A task shown in GIMP's progress bar. Its Cancel button ends this process, so a procedure changes
  * the image only when all the slow work is done. */

@@ -1,6 +1,5 @@
 """The procedures, called from Script-Fu. CPU time and memory are the plug-in's, without GIMP's."""
 
-import shlex
 import shutil
 import tempfile
 import time
@@ -27,11 +26,7 @@ class Meter:
     def __init__(self, folder):
         self.folder, self.usage = folder, folder / "usage"
         self.gimp = Gimp(folder)
-        link = self.gimp.profile / "plug-ins/photo-popup/photo-popup"
-        command = ["time", "-q", "-a", "-o", str(self.usage), "-f", "%U %S %M", str(link.resolve())]
-        link.unlink()
-        link.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
-        link.chmod(0o755)
+        self.gimp.start_plug_in_through("time", "-q", "-a", "-o", self.usage, "-f", "%U %S %M")
 
     def close(self):
         self.gimp.close()

@@ -1,6 +1,7 @@
 import pictures
 import pytest
 from canvas import Canvas
+from card import Card
 from desktop import Desktop
 from script_fu import Gimp
 
@@ -66,3 +67,8 @@ def shown(desktop, tmp_path):
     if desktop.gimp.gimp_display_id_is_valid(canvas.display):
         desktop.gimp.gimp_display_delete(canvas.display)
     check_log(desktop.gimp.messages())
+
+
+@pytest.fixture
+def card(gimp, tmp_path):
+    return Card(gimp, tmp_path / "private card", tmp_path / "private models")

@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import shlex
 import signal
 import subprocess
 import time
@@ -57,7 +58,7 @@ def from_scheme(text):
 class Gimp:
     """`gimp.gimp_image_get_width(image)` calls gimp-image-get-width; keywords name arguments."""
 
-    def __init__(self, folder, kind="console", env=None, arguments=()):
+    def __init__(self, folder, kind="console", env=None, arguments=(), wrapper=()):
         self.requests, self.replies = folder / "requests", folder / "replies"
         self.log = folder / "log"
         os.mkfifo(self.requests)
@@ -71,7 +72,7 @@ class Gimp:
         command += arguments
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                command,
+                [*wrapper, *command],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -88,6 +89,14 @@ class Gimp:
     @property
     def profile(self):
         return Path(self.eval("gimp-directory"))
+
+    def start_plug_in_through(self, *command):
+        """From now on, the plug-in's command line follows `command`."""
+        link = self.profile / "plug-ins/photo-popup/photo-popup"
+        words = [*map(str, command), str(BUILD.resolve() / "plug-in/photo-popup")]
+        link.unlink()
+        link.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        link.chmod(0o755)
 
     def messages(self):
         """What GIMP has printed since the last time that this was called."""

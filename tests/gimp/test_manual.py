@@ -9,6 +9,7 @@ from script_fu import TOP
 MANUAL = (TOP / "docs/scripting.md").read_text()
 SECTIONS = re.split(r"^#+ ", MANUAL, flags=re.MULTILINE)
 EXAMPLES = re.findall(r"```scheme\n(.*?)```", MANUAL, re.DOTALL)
+OUTPUT = r'"([\w/-]+\.(?:glb|gltf|wrl|xcf|gif|webp)|depth\.png)"'
 IMPLIED = {"run-mode", "image", "options"}
 
 
@@ -32,8 +33,10 @@ def test_the_reference_lists_what_is_registered(gimp):
 def test_example(gimp, example):
     folder = gimp.log.parent
     pictures.street().save(folder / "photo.jpg")
+    (folder / "card").mkdir(exist_ok=True)
+    pictures.street().save(folder / "card/photo.jpg")
     pictures.street_labels().save(folder / "labels.png")
-    outputs = [folder / name for name in re.findall(r'"([\w-]+\.(?:glb|gltf|wrl|xcf))"', example)]
+    outputs = [folder / name for name in re.findall(OUTPUT, example)]
     for output in outputs:
         output.unlink(missing_ok=True)
     try:

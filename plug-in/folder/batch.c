@@ -1,0 +1,79 @@
+#include "folder/batch.h"
+
+#include "document/stage.h"
+#include "folder/job.h"
+#include "folder/publish.h"
+
+void popup_batch_clear(PopupBatch *batch) {
+  g_clear_object(&batch->input);
+  g_clear_object(&batch->output);
+  g_clear_pointer(&batch->extension, g_free);
+  g_clear_pointer(&batch->method, g_free);
+  g_clear_pointer(&batch->labeller, popup_labeller_free);
+}
+
+/* Other shards may be making the same folders. */
+static gboolean make_folder(GFile *folder, GError **error) {
+  g_autoptr(GFile) parent = g_file_get_parent(folder);
+  if (parent && !g_file_query_exists(parent, NULL) && !make_folder(parent, error))
+    return FALSE;
+  g_autoptr(GError) fault = NULL;
+  if (g_file_make_directory(folder, NULL, &fault) ||
+      g_file_query_file_type(folder, 0, NULL) == G_FILE_TYPE_DIRECTORY)
+    return TRUE;
+  g_propagate_error(error, g_steal_pointer(&fault));
+  return FALSE;
+}
+
+static GPtrArray *select_shard(const PopupBatch *batch, const GArray *jobs) {
+  GPtrArray *own = g_ptr_array_new();
+  for (guint i = 0; i < jobs->len; i++)
+    if ((i + 1) % batch->shards == (guint)batch->shard % batch->shards)
+      g_ptr_array_add(own, &g_array_index(jobs, PopupJob, i));
+  return own;
+}
+
+static gboolean run_jobs(const PopupBatch *batch, const GPtrArray *jobs, GPtrArray *records,
+                         const PopupBatchWatcher *watcher, GError **error) {
+  g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(guint));
+  for (guint i = 0; i < jobs->len; i++) {
+    const PopupJob *job = jobs->pdata[i];
+    popup_record_discard_drafts(batch->output, job->model);
+    if (batch->overwrite || !popup_job_is_done(batch, job, records->pdata[i]))
+      g_array_append_val(due, i);
+  }
+  for (guint i = 0; i < due->len; i++) {
+    guint index = g_array_index(due, guint, i);
+    const PopupJob *job = jobs->pdata[index];
+    g_autofree char *name = g_filename_display_name(job->source->name);
+    watcher->announce(name, (int)i + 1, (int)due->len, watcher->task.data);
+    const PopupTask *task = POPUP_STAGE(&watcher->task, 1.0 * i / due->len, (i + 1.0) / due->len);
+    if (!popup_task_advance(task, 0, error) ||
+        !popup_job_run(batch, job, records->pdata[index], task, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+GPtrArray *popup_batch_run(const PopupBatch *batch, const PopupBatchWatcher *watcher,
+                           GError **error) {
+  g_autoptr(GArray) files = popup_listing_read(batch->input, error);
+  g_autoptr(GFile) own_folder = g_file_get_child(batch->output, POPUP_FILES_FOLDER);
+  if (!files || !make_folder(own_folder, error))
+    return NULL;
+  g_autoptr(GHashTable) earlier = popup_records_load(batch->output);
+  g_autoptr(GArray) plan = popup_plan_new(files, earlier, batch->extension);
+  g_autoptr(GPtrArray) jobs = select_shard(batch, plan);
+  g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)popup_record_free);
+  for (guint i = 0; i < jobs->len; i++)
+    g_ptr_array_add(records, popup_job_take_record(jobs->pdata[i], earlier));
+
+  gboolean finished = run_jobs(batch, jobs, records, watcher, error);
+  /* A shard with no photo has nothing to add, unless no shard has any. */
+  if (jobs->len == 0 && (plan->len > 0 || batch->shard % batch->shards != 0))
+    return g_steal_pointer(&records);
+  const char *writer = jobs->len > 0 ? ((const PopupJob *)jobs->pdata[0])->model : "";
+  gboolean published =
+      popup_publish(batch->output, plan, writer, batch->overwrite, finished ? error : NULL);
+  return finished && published ? g_steal_pointer(&records) : NULL;
+}

@@ -1,0 +1,187 @@
+/* A process may be killed at any point, so a record is saved as pending, with the checksums of the
+ * old model and of the new one, before any file is replaced. The next run then knows either model
+ * for its own, and does the job again. */
+#include "folder/job.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "document/stage.h"
+#include "folder/load.h"
+#include "folder/previews.h"
+
+static char *get_recipe(const PopupBatch *batch) {
+  const PopupSceneOptions *scene = &batch->scene;
+  char field_of_view[G_ASCII_DTOSTR_BUF_SIZE], camera_height[G_ASCII_DTOSTR_BUF_SIZE];
+  return g_strdup_printf("%s_%s_%s_%d_%d_%d", batch->method,
+                         g_ascii_dtostr(field_of_view, sizeof field_of_view, scene->field_of_view),
+                         g_ascii_dtostr(camera_height, sizeof camera_height, scene->camera_height),
+                         scene->max_texture_size, scene->sky, scene->fill);
+}
+
+static gboolean has_companions(GFile *output, const PopupRecord *record) {
+  for (GStrv path = record->companions; *path; path++) {
+    g_autoptr(GFile) file = g_file_resolve_relative_path(output, *path);
+    if (!g_file_query_exists(file, NULL))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean popup_job_is_done(const PopupBatch *batch, const PopupJob *job,
+                           const PopupRecord *record) {
+  g_autofree char *recipe = get_recipe(batch);
+  g_autoptr(GFile) model = g_file_get_child(batch->output, job->model);
+  g_autoptr(GFileInfo) info = g_file_query_info(model, POPUP_TIME_ATTRIBUTES, 0, NULL, NULL);
+  if (!info || record->outcome != POPUP_OUTCOME_MADE || !g_str_equal(record->recipe, recipe) ||
+      record->source_size != job->source->size || !has_companions(batch->output, record))
+    return FALSE;
+  /* A camera whose clock is ahead makes photos that no model is newer than. */
+  if (job->source->time > (guint64)g_get_real_time())
+    return job->source->time == record->source_time;
+  return popup_file_info_get_time(info) >= job->source->time;
+}
+
+/* Whether the model's name is free, or holds what this wrote there. Leaves only that checksum. */
+static gboolean recognise_model(GFile *model, PopupRecord *record) {
+  GFileType type = g_file_query_file_type(model, G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, NULL);
+  if (type == G_FILE_TYPE_UNKNOWN)
+    return TRUE;
+  g_autoptr(GBytes) bytes = *record->checksum ? g_file_load_bytes(model, NULL, NULL, NULL) : NULL;
+  g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
+  if (g_strcmp0(sum, record->checksum) != 0 && g_strcmp0(sum, record->earlier_checksum) != 0)
+    return FALSE;
+  g_set_str(&record->checksum, sum);
+  return TRUE;
+}
+
+static void measure(PopupRecord *record, const PopupDocument *document, const PopupBatch *batch) {
+  PopupPerspective perspective = popup_document_get_perspective(document);
+  gboolean lens_given = batch->scene.field_of_view > 0;
+  record->width = document->photo->width;
+  record->height = document->photo->height;
+  record->horizon = perspective.horizon;
+  record->field_of_view = lens_given ? batch->scene.field_of_view : perspective.field_of_view;
+  record->lens_source = lens_given ? POPUP_LENS_USER : perspective.lens_source;
+  record->confidence = document->analysis->confidence;
+}
+
+static void note_files(PopupRecord *record, const PopupExport *export) {
+  g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, export->content);
+  g_set_str(&record->earlier_checksum, record->checksum);
+  g_set_str(&record->checksum, sum);
+  g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+  for (PopupPreview preview = 0; preview < POPUP_PREVIEW_COUNT; preview++) {
+    g_autofree char *path = popup_preview_path(record->model, preview);
+    g_strv_builder_add(paths, path);
+  }
+  for (guint i = 0; export->textures && i < export->textures->names->len; i++)
+    g_strv_builder_add(paths, export->textures->names->pdata[i]);
+  g_strfreev(record->companions);
+  record->companions = g_strv_builder_end(paths);
+}
+
+static gboolean write_files(GFile *output, PopupRecord *record, PopupExport *export,
+                            const GPtrArray *previews, GError **error) {
+  note_files(record, export);
+  if (!popup_record_save(record, output, error) || !popup_export_commit(export, error))
+    return FALSE;
+  for (guint i = 0; i < previews->len; i++)
+    if (!popup_record_write_file(output, record->model, record->companions[i], previews->pdata[i],
+                                 error))
+      return FALSE;
+  g_set_str(&record->earlier_checksum, "");
+  return TRUE;
+}
+
+static gboolean make_model(const PopupBatch *batch, PopupDocument *document, GFile *model,
+                           PopupRecord *record, const PopupTask *task, GError **error) {
+  const PopupSettings *settings = document->settings;
+  gboolean shared = g_str_equal(settings->method, batch->method) && !*settings->model;
+  g_autoptr(PopupScene) scene = popup_document_build_scene(
+      document, shared ? batch->labeller : NULL, &batch->scene, POPUP_STAGE(task, 0.3, 0.7), error);
+  g_autoptr(GPtrArray) previews =
+      scene ? popup_previews_draw(document->photo, document->labels, scene, error) : NULL;
+  if (!previews)
+    return FALSE;
+  measure(record, document, batch);
+  g_autoptr(PopupExport) export =
+      popup_export_prepare(scene, batch->format, model, POPUP_STAGE(task, 0.7, 1), error);
+  return export && write_files(batch->output, record, export, previews, error);
+}
+
+/* A report is passed on with the models, so its messages name files but not their folders. */
+static void hide_folder(GString *message, GFile *folder) {
+  g_autofree char *uri = g_file_get_uri(folder), *shown = g_file_get_parse_name(folder);
+  const char *path = g_file_peek_path(folder);
+  g_autofree char *readable = path ? g_filename_display_name(path) : g_strdup(shown);
+  const char *forms[] = {uri, shown, readable, path};
+  for (gsize i = 0; g_file_has_parent(folder, NULL) && i < G_N_ELEMENTS(forms) && forms[i]; i++) {
+    g_autofree char *prefix = g_strconcat(forms[i], i == 0 ? "/" : G_DIR_SEPARATOR_S, NULL);
+    g_string_replace(message, prefix, "", 0);
+  }
+}
+
+static void set_message(PopupRecord *record, const char *text, const PopupBatch *batch,
+                        const PopupDocument *document) {
+  g_autoptr(GString) message = g_string_new(text);
+  g_autoptr(GFile) model = g_file_new_for_uri(document ? document->settings->model : "");
+  g_autoptr(GFile) models = g_file_get_parent(model);
+  gboolean inside = g_file_has_prefix(batch->output, batch->input);
+  if (models)
+    hide_folder(message, models);
+  hide_folder(message, inside ? batch->output : batch->input);
+  hide_folder(message, inside ? batch->input : batch->output);
+  g_set_str(&record->message, g_strstrip(message->str));
+}
+
+static void set_made(PopupRecord *record, const PopupJob *job, const PopupBatch *batch,
+                     PopupDocument *document) {
+  g_autofree char *recipe = get_recipe(batch);
+  record->outcome = POPUP_OUTCOME_MADE;
+  record->source_size = job->source->size;
+  record->source_time = job->source->time;
+  g_set_str(&record->recipe, recipe);
+  g_autoptr(GString) warnings = g_string_new(NULL);
+  for (guint i = 0; i < document->warnings->len; i++)
+    g_string_append_printf(warnings, "%s ", (const char *)document->warnings->pdata[i]);
+  set_message(record, warnings->str, batch, document);
+}
+
+static gboolean stops_all(const GError *error) {
+  return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+         g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE) ||
+         g_error_matches(error, G_IO_ERROR, G_IO_ERROR_READ_ONLY);
+}
+
+gboolean popup_job_run(const PopupBatch *batch, const PopupJob *job, PopupRecord *record,
+                       const PopupTask *task, GError **error) {
+  gint64 start = g_get_monotonic_time();
+  g_autoptr(GFile) model = g_file_get_child(batch->output, job->model);
+  if (!recognise_model(model, record) && !batch->overwrite) {
+    record->outcome = POPUP_OUTCOME_KEPT;
+    g_autofree char *name = g_filename_display_name(job->model);
+    g_autofree char *message = g_strdup_printf(
+        _("“%s” was edited or made by something else, so it was left as it is."), name);
+    g_set_str(&record->message, message);
+    return popup_record_save(record, batch->output, error);
+  }
+
+  record->outcome = POPUP_OUTCOME_PENDING;
+  g_set_str(&record->message, "");
+  g_autoptr(GError) fault = NULL;
+  g_autoptr(GFile) source = g_file_get_child(batch->input, job->source->name);
+  g_autoptr(PopupDocument) document = popup_load_document(source, batch->method, &fault);
+  if (document && make_model(batch, document, model, record, task, &fault)) {
+    set_made(record, job, batch, document);
+    record->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+  } else if (stops_all(fault)) {
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return FALSE;
+  } else {
+    gboolean no_picture = job->source->kind == POPUP_FILE_DOUBTFUL &&
+                          g_error_matches(fault, G_IO_ERROR, G_IO_ERROR_INVALID_DATA);
+    record->outcome = no_picture ? POPUP_OUTCOME_PASSED_OVER : POPUP_OUTCOME_FAILED;
+    set_message(record, fault->message, batch, document);
+  }
+  return popup_record_save(record, batch->output, error);
+}
