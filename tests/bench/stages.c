@@ -30,7 +30,8 @@ static Stopwatch stopwatch_start(void) {
 static void lap(Stopwatch *watch, const char *stage) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  printf("%s\t%f\t%f\t%ld\n", stage, (double)(g_get_monotonic_time() - watch->wall) / G_USEC_PER_SEC,
+  printf("%s\t%f\t%f\t%ld\n", stage,
+         (double)(g_get_monotonic_time() - watch->wall) / G_USEC_PER_SEC,
          (double)(clock() - watch->processor) / CLOCKS_PER_SEC, usage.ru_maxrss);
   *watch = stopwatch_start();
 }

@@ -7,12 +7,32 @@ from contextlib import closing
 from pathlib import Path
 
 import photos
+from PIL import Image, ImageDraw, ImageOps
 from script_fu import Gimp
 
-from viewers import likeness, readers
+from viewers import likeness, moved, readers
+
+TILE_SIDE = 640  # pixels
+GAP_COLOUR = "magenta"
 
 
-def check(path, out, views):
+def draw_sheet(photo, out, name, views):
+    """A column for each viewer: its view from the photo's camera, above one from a step aside."""
+    width, height = size = ImageOps.contain(photo, (TILE_SIDE, TILE_SIDE)).size
+    sheet = Image.new("RGBA", (width * len(views), height * 2), GAP_COLOUR)
+    for column, viewer in enumerate(views):
+        show, extension, _ = readers.VIEWERS[viewer]
+        own = Image.open(out / f"{name}.{viewer}.png").convert("RGBA").resize(size)
+        aside = show(moved.copy(out / f"{name}.{extension}"), size, out / "moved.png")
+        sheet.alpha_composite(own, (column * width, 0))
+        sheet.alpha_composite(aside, (column * width, height))
+        ImageDraw.Draw(sheet).text(
+            (column * width + 4, 4), viewer, stroke_width=2, stroke_fill="black"
+        )
+    sheet.convert("RGB").save(out / f"{name}.sheet.jpg", quality=90)
+
+
+def check(path, out, views, sheet):
     """Prints one line, and any faults. Returns whether all is well."""
     faults = readers.gltf_faults(out / f"{path.name}.glb")
     faults += readers.vrml_faults(out / f"{path.name}.wrl")
@@ -25,6 +45,8 @@ def check(path, out, views):
         line += f"   {name} {found.psnr:4.1f} dB on {found.coverage:6.1%}"
         if found.psnr < min_psnr:
             faults.append(f"under {min_psnr} dB in {name}")
+    if sheet and views:
+        draw_sheet(photo, out, path.name, views)
     print(line, *faults, sep="\n  ", flush=True)
     return not faults
 
@@ -36,6 +58,7 @@ def main():
     parser.add_argument(
         "--in", dest="views", nargs="*", choices=readers.VIEWERS, default=readers.VIEWERS
     )
+    parser.add_argument("--sheets", action="store_true", help="also show each from a step aside")
     options = parser.parse_args()
     out = options.out.resolve()
     out.mkdir(parents=True, exist_ok=True)
@@ -43,7 +66,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, closing(Gimp(Path(folder))) as gimp:
         for path in paths:
             likeness.export(gimp, path, [out / f"{path.name}.glb", out / f"{path.name}.wrl"])
-    passed = sum(check(path, out, options.views) for path in paths)
+    passed = sum(check(path, out, options.views, options.sheets) for path in paths)
     print(f"{passed} passed, {len(paths) - passed} failed")
     return not paths or passed < len(paths)
 

@@ -39,6 +39,14 @@ def view3dscene(model, size, picture):
     return Image.open(picture).convert("RGBA")
 
 
+def blender(model, size, picture):
+    """Writes and returns its render from the model's camera."""
+    options = ["--background", "--factory-startup", "--python-exit-code", "1"]
+    script = ["--python", HERE / "in_blender.py", "--", model, *map(str, size), picture]
+    _run("blender", *options, *script)
+    return Image.open(picture).convert("RGBA")
+
+
 class Viewer(NamedTuple):
     show: Callable
     extension: str
@@ -46,6 +54,7 @@ class Viewer(NamedTuple):
 
 
 VIEWERS = {
+    "blender": Viewer(blender, "glb", 30),
     "three.js": Viewer(three_js, "glb", 30),
     # It softens any texture whose sides are not powers of two, which costs about 10 dB.
     "view3dscene": Viewer(view3dscene, "wrl", 22),
