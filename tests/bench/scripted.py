@@ -1,5 +1,6 @@
-"""The procedures, called from Script-Fu. CPU time and memory are the plug-in's, without GIMP's."""
+"""The procedures, called from Script-Fu. CPU time includes GIMP's; memory is the plug-in's own."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -17,7 +18,12 @@ EACH = "a folder, each photo"
 TARGETS = {(WHOLE, 24): 1.0, (EACH, 12): 1.5}  # of the baseline's time, by work and MP
 MEMORY_TARGETS = {24: 600}  # MB, by MP
 FOLDER_PHOTOS = 6  # at least
+PATIENCE = 30  # seconds
 GROUND = "#009E73"
+
+
+def children(pid):
+    return set(Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
 
 
 class Meter:
@@ -26,22 +32,36 @@ class Meter:
     def __init__(self, folder):
         self.folder, self.usage = folder, folder / "usage"
         self.gimp = Gimp(folder)
-        self.gimp.start_plug_in_through("time", "-q", "-a", "-o", self.usage, "-f", "%U %S %M")
+        self.gimp.start_plug_in_through("time", "-q", "-a", "-o", self.usage, "-f", "%M")
+        (self.pid,) = children(self.gimp.process.pid)
+        self.residents = children(self.pid)
 
     def close(self):
         self.gimp.close()
 
+    def processor_time(self):
+        """Of GIMP, and of the plug-ins that have ended."""
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+    def peak_memory(self):
+        """A plug-in ends a little after its answer, so this waits for that."""
+        deadline = time.monotonic() + PATIENCE
+        while children(self.pid) - self.residents:
+            if time.monotonic() > deadline:
+                raise RuntimeError("a plug-in does not end")
+            time.sleep(0.01)
+        peaks = self.usage.read_text().split()
+        return max(map(int, peaks)) / 1024 if peaks else None
+
     @contextmanager
-    def measuring(self, costs, work, photo, count=1):
+    def measuring(self, costs, work, photo, photos=1):
         self.usage.write_text("")
-        start = time.perf_counter()
+        processor, start = self.processor_time(), time.perf_counter()
         yield
-        cost = report.Cost((time.perf_counter() - start) / count)
-        calls = [list(map(float, line.split())) for line in self.usage.read_text().splitlines()]
-        if calls:
-            processor = sum(user + system for user, system, _ in calls) / count
-            cost = report.Cost(cost.wall, processor, max(peak for *_, peak in calls) / 1024)
-        costs.add(work, photo, cost)
+        wall, memory = time.perf_counter() - start, self.peak_memory()
+        processor = self.processor_time() - processor
+        costs.add(work, photo, report.Cost(wall / photos, processor / photos, memory))
 
 
 def time_baseline(meter, costs, photo):
@@ -87,7 +107,7 @@ def time_folder(meter, costs, photos):
     with tempfile.TemporaryDirectory() as folder:
         for number, photo in enumerate(photos):
             shutil.copy(photo, f"{folder}/{number}.jpg")
-        with meter.measuring(costs, EACH, None, len(photos)):
+        with meter.measuring(costs, EACH, None, photos=len(photos)):
             meter.gimp.plug_in_photo_popup_folder(input=folder, output=f"{folder}/models")
         if len(list(Path(folder).glob("models/*.glb"))) != len(photos):
             raise RuntimeError(Path(folder, "models/report.json").read_text())
@@ -101,7 +121,7 @@ def run_size(title, measure, size, photos, repeats):
     report.heading(f"{title}, {size:g} MP")
     for work in costs:
         report.row(work, costs[work], costs[BASELINE], TARGETS.get((work, size)))
-    peak = max(cost.memory or 0 for cost in costs.all())
+    peak = max(cost.memory for cost in costs.all() if cost.memory)
     report.figure("the plug-in's peak on any photo, MB", peak, MEMORY_TARGETS.get(size))
     return costs
 
