@@ -112,3 +112,11 @@ PopupImage *popup_image_fit(const PopupImage *image, int max_side) {
   return popup_image_resize(image, MAX(1, (int)lround(image->width * scale)),
                             MAX(1, (int)lround(image->height * scale)));
 }
+
+PopupImage *popup_image_fit_area(const PopupImage *image, int max_area) {
+  double scale = sqrt(max_area / (double)popup_image_area(image));
+  if (scale >= 1)
+    return popup_image_ref(image);
+  return popup_image_resize(image, CLAMP((int)(image->width * scale + 1e-6), 1, max_area),
+                            CLAMP((int)(image->height * scale + 1e-6), 1, max_area));
+}

@@ -11,3 +11,6 @@ PopupImage *popup_image_resize_nearest(const PopupImage *map, int width, int hei
 
 /* Shrinks `image` in proportion until no side is longer than `max_side`. */
 PopupImage *popup_image_fit(const PopupImage *image, int max_side);
+
+/* Shrinks `image` in proportion until it has at most `max_area` pixels. */
+PopupImage *popup_image_fit_area(const PopupImage *image, int max_area);

@@ -40,12 +40,26 @@ static gpointer load(const PopupModelFile *file, GError **error) {
   return g_memdup2(&model, sizeof model);
 }
 
+/* Counts vegetation as vertical, and leaves it as the share of that. */
+static void fold_in_vegetation(PopupClassShares *likelihoods, int count) {
+  for (int i = 0; i < count; i++) {
+    float *shares = likelihoods[i].of;
+    shares[POPUP_CLASS_VERTICAL] += shares[POPUP_CLASS_VEGETATION];
+    shares[POPUP_CLASS_VEGETATION] /= shares[POPUP_CLASS_VERTICAL] + G_MINFLOAT;
+  }
+}
+
 static PopupImage *paint(const PopupSuperpixels *superpixels, const PopupClassShares *likelihoods) {
   g_autofree guint8 *palette = g_malloc0_n(superpixels->count, POPUP_LABEL_COUNT);
-  for (int i = 0; i < superpixels->count; i++)
+  for (int i = 0; i < superpixels->count; i++) {
+    const float *shares = likelihoods[i].of;
+    guint8 *pixel = palette + (gsize)i * POPUP_LABEL_COUNT;
     for (int c = 0; c < POPUP_CLASS_MIXED; c++)
-      palette[i * POPUP_LABEL_COUNT + POPUP_LABEL_GROUND + c] =
-          (guint8)lrintf(255 * likelihoods[i].of[c]);
+      pixel[POPUP_LABEL_GROUND + c] = (guint8)lrintf(255 * shares[c]);
+    pixel[POPUP_LABEL_VEGETATION] =
+        (guint8)lrintf(shares[POPUP_CLASS_VEGETATION] * (float)pixel[POPUP_LABEL_VERTICAL]);
+    pixel[POPUP_LABEL_VERTICAL] -= pixel[POPUP_LABEL_VEGETATION];
+  }
   PopupImage *image = popup_image_new(superpixels->width, superpixels->height, POPUP_LABEL_COUNT);
   for (gsize i = 0; i < popup_image_area(image); i++)
     memcpy(image->pixels + i * POPUP_LABEL_COUNT,
@@ -71,6 +85,7 @@ static gboolean run(gconstpointer data, const PopupImage *photo, guint32 seed,
   g_autofree PopupContextFeatures *context = popup_context_features(survey, likelihoods);
   popup_forest_predict(model->context_forest, (const float *)context,
                        POPUP_FEATURE_COUNT(PopupContextFeatures), survey->count, likelihoods);
+  fold_in_vegetation(likelihoods, survey->count);
   popup_relabel_enclosed(survey, likelihoods);
 
   estimate->likelihoods = paint(superpixels, likelihoods);

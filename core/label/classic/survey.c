@@ -16,9 +16,8 @@ static const PopupSuperpixelSettings SEGMENTATION = {.sigma = 0.6f, .k = 50, .mi
 G_STATIC_ASSERT(offsetof(PopupSums, rows[POPUP_PLACE_BINS]) == sizeof(((PopupSums *)0)->all));
 
 PopupImage *popup_survey_shrink(const PopupImage *photo) {
-  double side =
-      MAX(photo->width, photo->height) * sqrt(WORKING_AREA / (double)popup_image_area(photo));
-  return popup_image_fit(photo, (int)MIN(round(side), MAX_WORKING_SIDE));
+  g_autoptr(PopupImage) small = popup_image_fit_area(photo, WORKING_AREA);
+  return popup_image_fit(small, MAX_WORKING_SIDE);
 }
 
 PopupSuperpixels *popup_survey_segment(const PopupImage *small) {

@@ -1,7 +1,6 @@
 #include "stages.h"
 
 #include "base/error.h"
-#include "label/classic/context.h"
 #include "learn/boosting.h"
 
 #define PAIRS 40000 /* of each sort: same label, and different labels */
@@ -138,7 +137,8 @@ static void add_superpixels(const Table *table, const PopupView *view, PopupFore
     float area = known_area(&truth);
     if (area <= g_rand_double(random) * SURE_PICK_AREA)
       continue;
-    for (int c = 0; c < POPUP_CLASS_MIXED; c++)
+    truth.of[POPUP_CLASS_VERTICAL] -= truth.of[POPUP_CLASS_VEGETATION];
+    for (int c = 0; c < POPUP_TREE_CLASSES; c++)
       truth.of[c] /= area;
     table_add(table, &features[i], truth, MAX(area, SURE_PICK_AREA));
   }

@@ -51,10 +51,13 @@ static PopupView make_view(const PopupImage *small, const PopupImage *truth,
   g_autoptr(PopupSuperpixels) superpixels = popup_survey_segment(small);
   PopupClassShares *truths = g_new0(PopupClassShares, superpixels->count);
   gsize area = popup_image_area(small);
-  for (gsize i = 0; i < area; i++)
+  for (gsize i = 0; i < area; i++) {
+    float *shares = truths[superpixels->ids[i]].of;
     if (truth->pixels[i] != POPUP_LABEL_NONE)
-      truths[superpixels->ids[i]].of[popup_label_class(truth->pixels[i]) - POPUP_LABEL_GROUND] +=
-          1 / (float)area;
+      shares[popup_label_class(truth->pixels[i]) - POPUP_LABEL_GROUND] += 1 / (float)area;
+    if (truth->pixels[i] == POPUP_LABEL_VEGETATION)
+      shares[POPUP_CLASS_VEGETATION] += 1 / (float)area;
+  }
   return (PopupView){popup_survey_new(small, superpixels, textons), truths, NULL};
 }
 

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "base/task.h"
-#include "label/classic/constellation.h"
+#include "label/classic/context.h"
 
 /* Each photo is seen as it is, mirrored, and cropped. */
 #define POPUP_VIEWS_PER_PHOTO 3
 
 typedef struct {
   PopupSurvey *survey;
-  PopupClassShares *truths; /* for each superpixel, the share of the photo that each class has */
+  /* For each superpixel, the share of the photo that each class has. Vertical has vegetation. */
+  PopupClassShares *truths;
   PopupConstellations *constellations; /* NULL until step 3 */
 } PopupView;
 
