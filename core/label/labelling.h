@@ -3,6 +3,10 @@
 
 #include "label/analysis.h"
 
+/* Pixels; enough to show twigs and poles. A copy from popup_image_fit_area() with this area gets
+ * the same labels as the photo, but for the last sharpening of their borders. */
+#define POPUP_LABEL_DETAIL_AREA (1200 * 900)
+
 /* Returns a label map the size of `photo`, which may be a smaller copy of the analysed one.
  * `corrections` is a label map of any size over the same frame, or NULL; it always wins. With
  * `spread`, its strokes also count as evidence about their surroundings. Transparent pixels get

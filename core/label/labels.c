@@ -14,7 +14,7 @@ static const PopupLabel PAINTED[] = {POPUP_LABEL_GROUND, POPUP_LABEL_VERTICAL, P
                                      POPUP_LABEL_OBJECT};
 
 const guint8 *popup_label_colour(PopupLabel label) {
-  return COLOURS[label == POPUP_LABEL_OBJECT ? label : popup_label_class(label)];
+  return COLOURS[popup_label_paint(label)];
 }
 
 void popup_labels_to_colours(const guint8 *labels, gsize count, guint8 *rgba) {

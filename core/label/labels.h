@@ -21,6 +21,11 @@ static inline PopupLabel popup_label_class(PopupLabel label) {
   return label > POPUP_LABEL_SKY ? POPUP_LABEL_VERTICAL : label;
 }
 
+/* The one of the four brushes that stands for a label: its class, or object. */
+static inline PopupLabel popup_label_paint(PopupLabel label) {
+  return label == POPUP_LABEL_OBJECT ? label : popup_label_class(label);
+}
+
 /* sRGB and alpha. Kinds other than objects share the vertical colour; none is transparent. */
 const guint8 *popup_label_colour(PopupLabel label);
 

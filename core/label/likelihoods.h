@@ -28,3 +28,12 @@ static inline PopupLabel popup_likeliest_kind(const guint8 *pixel) {
       best = kind;
   return best;
 }
+
+static inline PopupLabel popup_likeliest_label(const guint8 *pixel) {
+  PopupLabel label = popup_likeliest_class(pixel);
+  return label == POPUP_LABEL_VERTICAL ? popup_likeliest_kind(pixel) : label;
+}
+
+static inline int popup_likelihood_of_likeliest(const guint8 *pixel) {
+  return popup_likelihood_of_class(pixel, popup_likeliest_class(pixel));
+}

@@ -1,0 +1,1 @@
+core_sources += files('enlarge.c', 'settle.c', 'skyline.c')
