@@ -31,6 +31,17 @@ add_project_arguments(
   language: 'c',
 )
 
+# XNNPACK has no pkg-config file and no version number. The runner needs one of late 2024 or after.
+xnnpack = cc.find_library('XNNPACK', has_headers: 'xnnpack.h', required: get_option('network'))
+with_network = xnnpack.found() and cc.has_header_symbol(
+  'xnnpack.h',
+  'xnn_define_unary',
+  required: get_option('network'),
+)
+if with_network
+  add_project_arguments('-DPOPUP_WITH_NETWORK', language: 'c')
+endif
+
 subdir('models')
 subdir('core')
 subdir('plug-in')

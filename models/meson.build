@@ -1,1 +1,4 @@
-model_resources = gnome.compile_resources('models', 'models.gresource.xml', c_name: 'popup_models')
+model_resources = []
+foreach method : with_network ? ['classic', 'network'] : ['classic']
+  model_resources += gnome.compile_resources(method, method + '.gresource.xml', c_name: 'popup_' + method)
+endforeach

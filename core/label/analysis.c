@@ -6,12 +6,18 @@
 #include "label/classic/classic.h"
 #include "label/horizon-evidence.h"
 #include "label/likelihoods.h"
+#include "label/network/network.h"
 
 #define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
 #define ENOUGH_OF_A_CLASS 0.05              /* of the photo */
 
 /* "auto" takes the first. */
-static const PopupMethod *const METHODS[] = {&popup_classic_method};
+static const PopupMethod *const METHODS[] = {
+#ifdef POPUP_WITH_NETWORK
+    &popup_network_method,
+#endif
+    &popup_classic_method,
+};
 
 struct PopupLabeller {
   const PopupMethod *method;

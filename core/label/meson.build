@@ -4,3 +4,6 @@ core_sources += files('analysis.c', 'analysis-bytes.c', 'labelling.c')
 subdir('classic')
 core_sources += files('uncertainty.c')
 subdir('edges')
+if with_network
+  subdir('network')
+endif

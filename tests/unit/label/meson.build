@@ -4,3 +4,6 @@ unit_tests += files(
   'test-long-lines.c',
   'test-superpixels.c',
 )
+if with_network
+  unit_tests += files('test-network.c')
+endif

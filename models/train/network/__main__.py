@@ -1,0 +1,42 @@
+"""Makes the network's model file from folders of photos. See docs/training.md."""
+
+import argparse
+from pathlib import Path
+
+import torch
+
+from .export import export
+from .photos import read_folder
+from .teacher import Lesson, Teacher, features_of
+from .training import save, train
+
+STEPS = 16000
+
+
+def prepare_lessons(folders: list[Path], seed: int, cache: Path) -> list[Lesson]:
+    if not cache.exists():
+        photos = [photo for folder in folders for photo in read_folder(folder)]
+        print(f"The teacher studies {len(photos)} photos.", flush=True)
+        features = features_of(photos)
+        torch.manual_seed(seed)
+        teacher = Teacher(photos, features)
+        save([vars(teacher.lesson(*pair)) for pair in zip(photos, features, strict=True)], cache)
+    return [Lesson(**fields) for fields in torch.load(cache)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run train", description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="data folders, with or without labels")
+    parser.add_argument("--work", required=True, type=Path, help="for checkpoints and the model")
+    parser.add_argument("--steps", type=int, default=STEPS)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    lessons = prepare_lessons(arguments.folders, arguments.seed, arguments.work / "lessons.pt")
+    student = train(lessons, arguments.steps, arguments.seed, arguments.work / "checkpoint.pt")
+    (arguments.work / "network.model").write_bytes(export(student))
+    print(f"Wrote {arguments.work / 'network.model'}")
+
+
+main()

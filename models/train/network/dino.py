@@ -1,0 +1,67 @@
+"""Frozen DINOv2 features (Oquab et al., 2023), one vector for each patch of a photo."""
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor
+from torch.nn import functional as F
+
+from .photos import normalise
+
+REPOSITORY = "facebook/dinov2-small"
+PATCH_PX = 14
+WIDTH = 384
+HEADS = 6
+TAPPED_LAYERS = (8, 11)
+FEATURES = WIDTH * len(TAPPED_LAYERS)
+
+
+class Dino:
+    def __init__(self) -> None:
+        weights = load_file(hf_hub_download(REPOSITORY, "model.safetensors"))
+        self.weights = {name: value.bfloat16() for name, value in weights.items()}
+
+    def pair(self, name: str) -> tuple[Tensor, Tensor]:
+        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+
+    def norm(self, x: Tensor, name: str) -> Tensor:
+        return F.layer_norm(x, (WIDTH,), *self.pair(name), eps=1e-6)
+
+    def embed(self, image: Tensor) -> Tensor:
+        projection = self.pair("embeddings.patch_embeddings.projection")
+        patches = F.conv2d(image, *projection, stride=PATCH_PX)
+        places = self.weights["embeddings.position_embeddings"]
+        side = round((places.shape[1] - 1) ** 0.5)
+        grid = places[:, 1:].unflatten(1, (side, side)).permute(0, 3, 1, 2)
+        patches += F.interpolate(grid.float(), patches.shape[2:], mode="bicubic")
+        summary = self.weights["embeddings.cls_token"] + places[:, :1]
+        return torch.cat([summary, patches.flatten(2).mT], 1)
+
+    def layer(self, x: Tensor, name: str) -> Tensor:
+        y = self.norm(x, f"{name}.norm1")
+        query, key, value = (
+            F.linear(y, *self.pair(f"{name}.attention.attention.{part}"))
+            .unflatten(2, (HEADS, -1))
+            .transpose(1, 2)
+            for part in ("query", "key", "value")
+        )
+        y = F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        y = F.linear(y, *self.pair(f"{name}.attention.output.dense"))
+        x = x + y * self.weights[f"{name}.layer_scale1.lambda1"]
+        y = F.gelu(F.linear(self.norm(x, f"{name}.norm2"), *self.pair(f"{name}.mlp.fc1")))
+        y = F.linear(y, *self.pair(f"{name}.mlp.fc2"))
+        return x + y * self.weights[f"{name}.layer_scale2.lambda1"]
+
+    @torch.no_grad()
+    def features(self, pixels: Tensor, zoom: float) -> Tensor:
+        """Rows x columns x FEATURES."""
+        rows, columns = (round(side * zoom / PATCH_PX) for side in pixels.shape[1:])
+        size = (rows * PATCH_PX, columns * PATCH_PX)
+        image = F.interpolate(pixels[None] / 255, size, mode="bicubic")
+        x = self.embed(normalise(image).bfloat16())
+        taps = []
+        for index in range(max(TAPPED_LAYERS) + 1):
+            x = self.layer(x, f"encoder.layer.{index}")
+            if index in TAPPED_LAYERS:
+                taps.append(self.norm(x[0, 1:], "layernorm"))
+        return torch.cat(taps, 1).unflatten(0, (rows, columns))

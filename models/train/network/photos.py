@@ -1,0 +1,71 @@
+"""Reads data folders, as docs/training.md describes them."""
+
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image, ImageOps
+from torch import Tensor
+
+# The network's classes, in the order of its outputs, as numbers of label files.
+CLASS_LABELS = (1, 3, 4, 5, 6, 7)
+GROUND, SKY, STRUCTURE, VEGETATION, TERRAIN, OBJECT = range(len(CLASS_LABELS))
+CLASSES = len(CLASS_LABELS)
+VERTICAL_LABEL = 2
+LABEL_COUNT = 8
+
+
+@dataclass
+class Photo:
+    name: str
+    pixels: Tensor  # 3 x height x width, bytes
+    labels: Tensor | None  # height x width, bytes
+    horizon: tuple[float, float] | None  # at the left and right edges, as shares of the height
+
+    @property
+    def source(self) -> str:
+        return re.split("[-_]", self.name)[0]
+
+
+def read_horizons(path: Path) -> dict[str, tuple[float, float]]:
+    if not path.exists():
+        return {}
+    with path.open(newline="", encoding="utf-8") as file:
+        return {
+            row["name"]: (
+                float(row["y_left"]) / float(row["height"]),
+                float(row["y_right"]) / float(row["height"]),
+            )
+            for row in csv.DictReader(file)
+        }
+
+
+def read_labels(path: Path, size: tuple[int, int]) -> Tensor | None:
+    if not path.exists():
+        return None
+    labels = np.array(Image.open(path).resize(size, Image.Resampling.NEAREST))
+    if labels.ndim != 2 or labels.max() >= LABEL_COUNT:
+        raise SystemExit(f"{path} must hold label numbers as grey levels, from 0 to 7.")
+    return torch.from_numpy(labels)
+
+
+def read_folder(folder: Path, longest_side: int = 512) -> list[Photo]:
+    horizons = read_horizons(folder / "horizons.csv")
+    photos = []
+    for path in sorted((folder / "images").iterdir()):
+        image = ImageOps.exif_transpose(Image.open(path)).convert("RGB")
+        image.thumbnail((longest_side, longest_side))
+        pixels = torch.from_numpy(np.array(image)).permute(2, 0, 1)
+        labels = read_labels(folder / "labels" / f"{path.stem}.png", image.size)
+        photos.append(Photo(path.stem, pixels, labels, horizons.get(path.stem)))
+    return photos
+
+
+def normalise(colours: Tensor) -> Tensor:
+    """From 0..1 to the range that networks trained on ImageNet expect."""
+    mean = torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
+    deviation = torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
+    return (colours - mean) / deviation

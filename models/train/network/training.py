@@ -1,0 +1,116 @@
+"""Trains the student on views of the teacher's lessons."""
+
+import random
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from .photos import OBJECT, STRUCTURE
+from .student import OFFSET_UNIT_PX, SLOPE_UNIT, Computation, Student, cell_centres, count_votes
+from .teacher import Lesson
+from .views import View, Views
+
+BATCH = 8
+ENCODER_RATE = 4e-4
+DECODER_RATE = 2e-3
+WARM_UP_STEPS = 150
+LARGE_SHARE = 0.12  # of the steps, at the end
+AVERAGE_STEPS = 250  # the weights that ship are a running mean over about so many
+CHECKPOINT_STEPS = 250
+OBJECT_WEIGHT = 2.0
+HINT_WEIGHT = 1.5
+HORIZON_WEIGHT = 0.08
+
+
+def label_loss(logits: Tensor, classes: Tensor) -> Tensor:
+    """Cross-entropy of the kinds, and again of ground, vertical and sky."""
+    logs = logits.log_softmax(1)
+    terms = classes * logs
+    vertical = classes[:, STRUCTURE:].sum(1) * (logs[:, STRUCTURE:].exp().sum(1) + 1e-8).log()
+    both = terms.sum(1) + terms[:, :STRUCTURE].sum(1) + vertical
+    # What lies next to an object counts as much as it does, or outlines would swell.
+    near_object = F.avg_pool2d(classes[:, OBJECT], 5, 1, 2).mul_(3).clamp_(max=1)
+    return -(both * (1 + (OBJECT_WEIGHT - 1) * near_object)).mean() / 2
+
+
+def horizon_loss(votes: Tensor, truth: Tensor) -> Tensor:
+    true_height, true_slope, weight = truth.unbind(1)
+    height, slope, log_scale, slope_log_scale = count_votes(votes)
+    y, x = cell_centres(votes.shape[2])[:, None], cell_centres(votes.shape[3])
+    offsets = (true_height.view(-1, 1, 1) + true_slope.view(-1, 1, 1) * x - y) / OFFSET_UNIT_PX
+    each_cell = (votes[:, 0] - offsets).abs().mean((1, 2))
+    errors = torch.stack([(height - true_height) / OFFSET_UNIT_PX, (slope - true_slope) / SLOPE_UNIT])
+    errors, logs = errors.abs(), torch.stack([log_scale, slope_log_scale])
+    laplace = errors.detach() * (-logs).exp() + logs
+    by_height = weight * (each_cell + 3 * errors[0] + 0.3 * laplace[0])
+    return (by_height + errors[1] + 0.3 * laplace[1]).mean()
+
+
+def losses(student: Student, batch: View) -> Tensor:
+    with torch.autocast("cpu"):
+        logits, votes, features = student(Computation(), batch.colours)
+        hints = student.imitate(features)
+    return torch.stack(
+        [
+            label_loss(logits.float().contiguous(), batch.classes),
+            HINT_WEIGHT * (1 - F.cosine_similarity(hints.float(), batch.hints).mean()),
+            HORIZON_WEIGHT * horizon_loss(votes.float(), batch.horizon),
+        ]
+    )
+
+
+def rate_factor(step: int, steps: int) -> float:
+    """Up, level for the first 40% of the steps, then straight down."""
+    return min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.6)
+
+
+def train(lessons: list[Lesson], steps: int, seed: int, checkpoint: Path) -> Student:
+    """Goes on from `checkpoint` if it exists, to the same result as without a break."""
+    torch.manual_seed(seed)
+    student = Student().to(memory_format=torch.channels_last)
+    average = Student(pretrained=False).to(memory_format=torch.channels_last)
+    encoder = [p for p in student.encoder.parameters() if p.requires_grad]
+    decoder = [p for name, p in student.named_parameters() if not name.startswith("encoder")]
+    optimiser = torch.optim.AdamW(
+        [{"params": encoder}, {"params": decoder}], weight_decay=0.02, fused=True
+    )
+    parts = {"student": student, "average": average, "optimiser": optimiser}
+    first = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        first = saved["step"]
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+
+    views = Views(lessons)
+    means, latest = (
+        [value for value in model.state_dict().values() if value.is_floating_point()]
+        for model in (average, student)
+    )
+    recent = []
+    for step in range(first, steps):
+        random.seed(f"{seed} {step}")
+        torch.manual_seed(random.getrandbits(32))
+        for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, DECODER_RATE), strict=True):
+            group["lr"] = rate * rate_factor(step, steps)
+        loss = losses(student, views.batch(BATCH, large=step >= steps * (1 - LARGE_SHARE)))
+        optimiser.zero_grad()
+        loss.sum().backward()
+        optimiser.step()
+        torch._foreach_lerp_(means, latest, max(1 / AVERAGE_STEPS, 1 / (1 + step / 8)))
+        recent.append(loss.detach())
+        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
+            state = {name: part.state_dict() for name, part in parts.items()}
+            save({"step": step + 1, **state}, checkpoint)
+            labels, hints, horizon = torch.stack(recent).mean(0).tolist()
+            print(f"step {step + 1}: {labels=:.3f} {hints=:.3f} {horizon=:.3f}", flush=True)
+            recent.clear()
+    return average.eval()
+
+
+def save(value: object, path: Path) -> None:
+    partial = path.with_suffix(".partial")
+    torch.save(value, partial)
+    partial.replace(path)
