@@ -6,16 +6,16 @@
 #define FOCAL_SPREAD 0.25 /* of its log */
 #define EXIF_SPREAD 0.02
 #define FOCAL_TAILS 6.0
-#define HEIGHT_SPREAD 0.17 /* of the horizon about the middle, in heights */
-#define ROLL_SPREAD 0.015  /* radians */
-#define ROLL_TAILS 1.5
-#define CENTRE_SPREAD 0.015 /* of the camera's axis about the middle, in diagonals */
+#define HEIGHT_SPREAD 0.4 /* of the horizon about the middle, in heights */
+#define ROLL_SPREAD 0.006 /* radians */
+#define ROLL_TAILS 1.0
+#define CENTRE_SPREAD 0.01 /* of the camera's axis about the middle, in diagonals */
 #define CENTRE_TAILS 2.0
 #define LEAN_SPREAD 0.003       /* radians; walls are not quite plumb, nor lenses perfect */
-#define CONVERGENCE_SPREAD 0.01 /* likewise */
+#define CONVERGENCE_SPREAD 0.02 /* likewise */
 #define RIGHT_ANGLE_SPREAD 0.04 /* radians */
 #define RIGHT_ANGLE_WORTH 2.5   /* nats */
-#define TAILS 3.0
+#define TAILS 2.0
 
 static void add(PopupBeliefs *beliefs, double miss, double weight, double tails) {
   int i = beliefs->count++;

@@ -2,6 +2,9 @@
 
 #include "camera/search.h"
 
+#define BARREL_STEP 0.06 /* moves the corners by 1.5% */
+#define BARREL_STEPS 4
+#define BARREL_COST 0.5    /* nats for each step */
 #define TEMPERATURE 2.0    /* nats; costs overstate the odds between rivals */
 #define NEAR 0.05          /* heights; the confidence is the chance of an error below this */
 #define SPREAD_FACTOR 1.5  /* likewise, curvature understates the error */
@@ -61,23 +64,36 @@ static void set_vanishing_points(PopupPerspective *perspective, const PopupHypot
   }
 }
 
-PopupPerspective popup_perspective_estimate(const PopupEvidence *evidence) {
-  g_autoptr(PopupVoters) voters = popup_voters_new(evidence);
-  PopupProblem problem = {evidence, voters,
-                          popup_shape_of(evidence->segments->width, evidence->segments->height)};
-  g_autoptr(GArray) rivals = popup_hypotheses_search(&problem);
+static PopupPerspective conclude(const GArray *rivals, const PopupProblem *problem) {
   const PopupHypothesis *best = &g_array_index(rivals, PopupHypothesis, 0);
   PopupHypothesis mean;
-  double share = blend(rivals, &problem, &mean);
+  double share = blend(rivals, problem, &mean);
   double spread =
-      (popup_hypothesis_get_spread(best, &problem, POPUP_OFFSET) +
-       popup_hypothesis_get_spread(best, &problem, POPUP_ROLL) * problem.shape.width / 2) /
-      problem.shape.height;
+      (popup_hypothesis_get_spread(best, problem, POPUP_OFFSET) +
+       popup_hypothesis_get_spread(best, problem, POPUP_ROLL) * problem->shape.width / 2) /
+      problem->shape.height;
   PopupPerspective perspective = {
-      .horizon = popup_hypothesis_get_horizon(&mean, problem.shape),
+      .horizon = popup_hypothesis_get_horizon(&mean, problem->shape),
       .confidence = share * erf(NEAR / (SPREAD_FACTOR * spread) / G_SQRT2),
   };
-  set_lens(&perspective, &mean, &problem);
-  set_vanishing_points(&perspective, best, &mean, &problem);
+  set_lens(&perspective, &mean, problem);
+  set_vanishing_points(&perspective, best, &mean, problem);
+  return perspective;
+}
+
+PopupPerspective popup_perspective_estimate(const PopupEvidence *evidence) {
+  PopupPerspective perspective = {0};
+  double least = G_MAXDOUBLE;
+  for (int step = 0; step < BARREL_STEPS; step++) {
+    g_autoptr(PopupVoters) voters = popup_voters_new(evidence, step * BARREL_STEP);
+    PopupProblem problem = {evidence, voters,
+                            popup_shape_of(evidence->segments->width, evidence->segments->height)};
+    g_autoptr(GArray) rivals = popup_hypotheses_search(&problem);
+    double cost = g_array_index(rivals, PopupHypothesis, 0).cost + step * BARREL_COST;
+    if (cost >= least)
+      break;
+    least = cost;
+    perspective = conclude(rivals, &problem);
+  }
   return perspective;
 }

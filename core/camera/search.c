@@ -9,7 +9,7 @@
 #define MAX_LEAN 0.6        /* radians */
 #define MAX_CONVERGENCE 4.0 /* 1 / diagonals */
 #define SAME_ROLL 0.015     /* radians */
-#define ZENITH_MARGIN 6.0   /* nats; a rival that is further behind gets no sweep */
+#define ZENITH_MARGIN 15.0  /* nats; a rival that is further behind gets no sweep */
 #define MAX_SWEEPS 2
 #define SWEEP_STEPS 48   /* on each side of the middle */
 #define SWEEP_STEP 0.022 /* heights, at the middle; steps grow as equal angles do */
@@ -73,7 +73,23 @@ static void add_refined(GArray *found, PopupHypothesis start, const PopupProblem
   g_array_append_val(found, start);
 }
 
-/* The accounts without level lines: from upright ones, from each guess, and from a level camera. */
+/* The roll of the long flat segment that most others run beside, as if all faced the camera. */
+static PopupHypothesis face_on(const PopupHypothesis *plain, const PopupProblem *problem) {
+  const PopupVoters *voters = problem->voters;
+  PopupHypothesis best = *plain, trial = *plain;
+  trial.level_count = 1;
+  trial.of[POPUP_BEARING] = G_PI_2;
+  for (int i = 0; i < MIN(voters->count, LEVEL_SEEDS); i++) {
+    if (fabsf(voters->nx[i]) >= MAX_LEAN * fabsf(voters->ny[i]))
+      continue;
+    trial.of[POPUP_ROLL] = trial.of[POPUP_LEAN] = -atanf(voters->nx[i] / voters->ny[i]);
+    popup_hypothesis_judge(&trial, problem);
+    best = trial.cost < best.cost || best.level_count == 0 ? trial : best;
+  }
+  return best;
+}
+
+/* Accounts that settle the roll: from upright lines, each guess, a level camera and flat lines. */
 static GArray *find_plain(const PopupProblem *problem) {
   GArray *found = hypotheses_new();
   g_autoptr(GArray) zeniths = propose_zeniths(problem);
@@ -87,6 +103,8 @@ static GArray *find_plain(const PopupProblem *problem) {
         i < evidence->guess_count ? evidence->guesses[i].horizon : (PopupHorizon){0.5, 0.5};
     add_refined(found, popup_hypothesis_from_horizon(horizon, focal, problem->shape), problem);
   }
+  g_array_sort(found, cheapest_first);
+  add_refined(found, face_on(&g_array_index(found, PopupHypothesis, 0), problem), problem);
   g_array_sort(found, cheapest_first);
   return found;
 }

@@ -4,12 +4,12 @@
 
 #include "image/resample.h"
 
-#define WORKING_SIDE 1024   /* pixels, like all lengths here */
-#define BLUR 0.9            /* its standard deviation */
-#define MIN_GRADIENT 4.0    /* levels over two pixels */
-#define SAME_DIRECTION 0.93 /* a cosine */
-#define MIN_COUNT 8.0
-#define MAX_SCATTER 0.4
+#define WORKING_SIDE 1024  /* pixels, like all lengths here */
+#define BLUR 0.8           /* its standard deviation */
+#define MIN_GRADIENT 4.0   /* levels over two pixels */
+#define SAME_DIRECTION 0.9 /* a cosine */
+#define MIN_COUNT 10.0
+#define MAX_SCATTER 0.35
 #define MAX_PIECES 1500
 #define MAX_GAP 1.0 /* of the shorter piece's length */
 #define MAX_STEP 1.0

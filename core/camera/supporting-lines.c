@@ -24,7 +24,7 @@ static PopupHypothesis from_perspective(const PopupPerspective *perspective, Pop
 GArray *popup_supporting_lines_find(const PopupImage *photo, const PopupPerspective *perspective) {
   g_autoptr(PopupSegments) segments = popup_segments_find(photo);
   PopupEvidence evidence = popup_evidence_from_segments(segments);
-  g_autoptr(PopupVoters) voters = popup_voters_new(&evidence);
+  g_autoptr(PopupVoters) voters = popup_voters_new(&evidence, 0);
   PopupHypothesis hypothesis =
       from_perspective(perspective, popup_shape_of(segments->width, segments->height));
   PopupTally tally;

@@ -3,32 +3,49 @@
 #include "base/parallel.h"
 
 /* A segment's tolerance is an angle, from the error of its ends and from the world's own. */
-#define END_TOLERANCE 0.9     /* pixels */
-#define LEAST_TOLERANCE 0.012 /* radians */
+#define END_TOLERANCE 1.2     /* pixels */
+#define LEAST_TOLERANCE 0.009 /* radians */
 #define WORTH 0.5             /* below 1, as the segments of a photo are far from independent */
 #define CHANCE_ANGLE 0.1      /* radians; a segment this vague is worth little */
-#define UPRIGHT_WORTH 1.0
-#define FAMILY_COST 3.0   /* nats */
-#define FAMILY_CHANCE 1.5 /* times what the segments give a point at random */
+#define UPRIGHT_WORTH 1.5
+#define FAMILY_COST 1.5   /* nats */
+#define FAMILY_CHANCE 1.2 /* times what the segments give a point at random */
 
-PopupVoters *popup_voters_new(const PopupEvidence *evidence) {
+#define FLAT_EXCESS 0.3 /* foreshortening lays the edges of any far ground nearly flat */
+#define FLAT_SLOPE 0.15
+#define BARREL_PIVOT 0.05 /* the square of the radius that straightening leaves in place */
+
+static PopupPoint straighten(const PopupSegments *segments, PopupPoint place, double barrel) {
+  double diagonal =
+      sqrt((double)segments->width * segments->width + segments->height * segments->height);
+  double x = (place.x - segments->width / 2.0) / diagonal;
+  double y = (place.y - segments->height / 2.0) / diagonal;
+  double stretch = 1 + barrel * (x * x + y * y - BARREL_PIVOT);
+  return (PopupPoint){x * stretch, y * stretch};
+}
+
+PopupVoters *popup_voters_new(const PopupEvidence *evidence, double barrel) {
   const PopupSegments *segments = evidence->segments;
-  double diagonal = hypot(segments->width, segments->height), chance = 0;
+  double chance = 0;
   PopupVoters *voters = g_new0(PopupVoters, 1);
   voters->count = segments->count;
   for (int i = 0; i < segments->count; i++) {
     const PopupLine *line = &segments->lines[i];
+    PopupPoint a = straighten(segments, popup_line_at(line, -line->length / 2, 0), barrel);
+    PopupPoint b = straighten(segments, popup_line_at(line, line->length / 2, 0), barrel);
+    double length = popup_point_distance(a, b);
     double tolerance = hypot(END_TOLERANCE / line->length, LEAST_TOLERANCE);
-    double worth = WORTH * log1p(CHANCE_ANGLE / tolerance);
-    voters->x[i] = (line->centre.x - segments->width / 2.0) / diagonal;
-    voters->y[i] = (line->centre.y - segments->height / 2.0) / diagonal;
-    voters->nx[i] = -line->direction.y / tolerance;
-    voters->ny[i] = line->direction.x / tolerance;
-    voters->reach[i] = pow(line->length / 2 / diagonal, 2);
+    double commonness = 1 + FLAT_EXCESS / (1 + pow(line->direction.y / FLAT_SLOPE, 2));
+    double worth = WORTH * log1p(CHANCE_ANGLE / tolerance / commonness);
+    voters->x[i] = (a.x + b.x) / 2;
+    voters->y[i] = (a.y + b.y) / 2;
+    voters->nx[i] = (a.y - b.y) / length / tolerance;
+    voters->ny[i] = (b.x - a.x) / length / tolerance;
+    voters->reach[i] = length * length / 4;
     voters->upright_worth[i] =
         UPRIGHT_WORTH * POPUP_VOTES_PER_NAT * worth * evidence->trust[i].upright;
     voters->level_worth[i] = POPUP_VOTES_PER_NAT * worth * evidence->trust[i].level;
-    chance += worth * evidence->trust[i].level * tolerance / 2;
+    chance += worth * evidence->trust[i].level * tolerance * commonness / 2;
   }
   voters->family_cost = FAMILY_COST + FAMILY_CHANCE * chance;
   return voters;

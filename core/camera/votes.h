@@ -22,7 +22,8 @@ typedef struct {
   double family_cost; /* what a level family must earn to be more than chance */
 } PopupVoters;
 
-PopupVoters *popup_voters_new(const PopupEvidence *evidence);
+/* A lens with `barrel` distortion draws what belongs at radius r (1 + barrel r^2) at r. */
+PopupVoters *popup_voters_new(const PopupEvidence *evidence, double barrel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupVoters, g_free)
 
 /* The homogeneous line of one segment. */

@@ -8,17 +8,17 @@
 #define STRIPS (POPUP_MAX_BOUNDS / 2)
 #define ROWS 128
 #define ANYWHERE 1e3
-#define GROUND_WEIGHT 3.0 /* of all strips together, in independent measurements */
-#define GROUND_CLEARANCE 0.03
+#define GROUND_WEIGHT 6.0 /* of all strips together, in independent measurements */
+#define GROUND_CLEARANCE 0.065
 #define GROUND_ABOVE 0.2
 #define GROUND_BELOW 0.03
 #define OPEN_ABOVE 0.05 /* where the ground runs out to the sky */
 #define OPEN_GAP 0.05
-#define NO_GROUND_ABOVE 0.6
+#define NO_GROUND_ABOVE 0.4
 #define SKY_WEIGHT 2.0
 #define SKY_ABOVE 0.03
 #define SKY_BELOW 0.6
-#define SKY_CLEARANCE 0.0
+#define SKY_CLEARANCE 0.04
 
 #define MIN_SEA_LENGTH 0.12 /* of the width */
 #define MAX_SEA_SLOPE 0.35  /* a sine */
@@ -30,7 +30,7 @@
 #define GUESS_SPREAD 1.0
 #define GUESS_TILT_SPREAD 1.0
 #define GROUND_UPRIGHT 0.8
-#define GROUND_LEVEL 0.3
+#define GROUND_LEVEL 0.4
 #define SKY_DOUBT 0.3
 #define NATURE_DOUBT 0.5
 
