@@ -44,6 +44,7 @@ endif
 
 subdir('models')
 subdir('core')
+subdir('ui')
 subdir('plug-in')
 subdir('packaging')
 subdir('tools')

@@ -12,6 +12,14 @@ plug_in_sources = files(
   'document/sketch.c',
   'document/stage.c',
   'document/store.c',
+  'editor/editor.c',
+  'editor/follow.c',
+  'editor/instance.c',
+  'editor/look.c',
+  'editor/refresh.c',
+  'editor/requests.c',
+  'editor/session.c',
+  'editor/toolbox.c',
   'folder/batch.c',
   'folder/job.c',
   'folder/listing.c',
@@ -41,7 +49,7 @@ plug_in_folder = get_option('libdir') / 'gimp' / '3.0' / 'plug-ins' / meson.proj
 plug_in = executable(
   meson.project_name(),
   plug_in_sources,
-  dependencies: [core, gimp],
+  dependencies: [core, ui, gimp],
   # The archive for the plug-ins folder carries the libraries that GIMP does not bring.
   link_args: cc.get_supported_link_arguments('-Wl,--disable-new-dtags', '-Wl,-rpath,$ORIGIN/lib'),
   install: true,

@@ -12,9 +12,10 @@ static void set_bounds(GimpLayer *layer, const GeglRectangle *wanted) {
                     bounds.y - wanted->y);
 }
 
-static void unlock(GimpItem *item) {
-  gimp_item_set_lock_content(item, FALSE);
-  gimp_item_set_lock_position(item, FALSE);
+/* Its position too, or the Move tool would take the layer whenever it missed the guide. */
+static void set_locks(GimpLayer *layer, gboolean locked) {
+  gimp_item_set_lock_content(GIMP_ITEM(layer), locked);
+  gimp_item_set_lock_position(GIMP_ITEM(layer), locked);
 }
 
 static GimpLayer *prepare_labels_layer(GimpImage *image, const GeglRectangle *frame) {
@@ -26,10 +27,12 @@ static GimpLayer *prepare_labels_layer(GimpImage *image, const GeglRectangle *fr
                             above ? GIMP_LAYER(gimp_item_get_parent(above)) : NULL,
                             above ? gimp_image_get_item_position(image, above) + 1 : 0);
     gimp_layer_set_opacity(layer, LABELS_OPACITY);
+    /* Mixed in linear light, the colours would drown the photo's shadows. */
+    gimp_layer_set_composite_space(layer, GIMP_LAYER_COLOR_SPACE_RGB_NON_LINEAR);
     return layer;
   }
   /* Resizing hands the old pixels to the undo history, without a copy and whatever is selected. */
-  unlock(GIMP_ITEM(layer));
+  set_locks(layer, FALSE);
   gimp_layer_add_alpha(layer);
   gimp_layer_resize(layer, 1, 1, 0, 0);
   set_bounds(layer, frame);
@@ -58,7 +61,7 @@ void popup_change_horizon(PopupDocument *document, PopupHorizon line, gboolean b
   gimp_image_undo_group_end(source->image);
 }
 
-GimpLayer *popup_change_labels(PopupDocument *document) {
+void popup_change_labels(PopupDocument *document) {
   GimpImage *image = document->source.image;
   const PopupFrame *frame = &document->source.frame;
   gimp_image_undo_group_start(image);
@@ -69,7 +72,7 @@ GimpLayer *popup_change_labels(PopupDocument *document) {
 
   GimpLayer *labels = prepare_labels_layer(image, &frame->bounds);
   popup_label_layer_write(labels, frame, document->labels, NULL);
-  gimp_item_set_lock_content(GIMP_ITEM(labels), TRUE);
+  set_locks(labels, TRUE);
   const GimpLayer *selected[] = {prepare_corrections_layer(image, &frame->bounds), NULL};
   gimp_image_set_selected_layers(image, selected);
 
@@ -81,7 +84,6 @@ GimpLayer *popup_change_labels(PopupDocument *document) {
   popup_store_write_analysis(image, document->key, document->analysis);
   gimp_context_pop();
   gimp_image_undo_group_end(image);
-  return labels;
 }
 
 static void remove_guide(GimpImage *image) {
@@ -97,17 +99,8 @@ static void remove_guide(GimpImage *image) {
 void popup_change_remove_all(GimpImage *image) {
   gimp_image_undo_group_start(image);
   remove_guide(image);
-  for (PopupRole role = POPUP_ROLE_PHOTO; role < POPUP_ROLE_COUNT; role++) {
-    g_autoptr(GPtrArray) items = popup_items_find(image, role);
-    for (guint i = items->len; i-- > 0;) {
-      if (role == POPUP_ROLE_PHOTO)
-        popup_item_set_role(items->pdata[i], POPUP_ROLE_NONE);
-      else if (GIMP_IS_PATH(items->pdata[i]))
-        gimp_image_remove_path(image, items->pdata[i]);
-      else
-        gimp_image_remove_layer(image, items->pdata[i]);
-    }
-  }
+  for (PopupRole role = POPUP_ROLE_PHOTO; role < POPUP_ROLE_COUNT; role++)
+    popup_items_remove(image, role);
   popup_store_remove(image);
   gimp_image_undo_group_end(image);
 }

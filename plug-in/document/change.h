@@ -3,9 +3,9 @@
 
 #include "document/document.h"
 
-/* Adds or refreshes the layers, the horizon and the parasites of a labelled document. Returns the
- * labels layer, and leaves the corrections layer selected. */
-GimpLayer *popup_change_labels(PopupDocument *document);
+/* Adds or refreshes the layers, the horizon and the parasites of a labelled document. Leaves
+ * the corrections layer selected. */
+void popup_change_labels(PopupDocument *document);
 
 /* Puts the horizon at `line`, in fractions of the photo. */
 void popup_change_horizon(PopupDocument *document, PopupHorizon line, gboolean by_user);

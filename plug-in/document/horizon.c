@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "document/paths.h"
-#include "scene/scene.h"
 
 #define GUIDE_SLACK 0.51 /* pixels: guides are at whole ones */
 #define PATH_SLACK 0.05  /* pixels: XCF keeps paths as floats */
@@ -132,6 +131,8 @@ static double find_guide(PopupHorizonState *state, GArray *guides, const PopupHo
   }
   double left_at = change->scale * middle(record->ends) + change->shift;
   state->guide = take_guide(guides, left_at, slack);
+  state->guides_changed =
+      !others_stayed || guides->len > 0 || record->has_guide != (state->guide != 0);
   if (state->guide || guides->len == 0 || !record->has_guide || was_cropped_away(change, left_at))
     return 0;
   if (guides->len > 1 || !others_stayed || change->path_moved) {
@@ -174,37 +175,59 @@ PopupHorizonState popup_horizon_read(GimpImage *image, const PopupFrame *frame,
   return state;
 }
 
+static void record_guides(GimpImage *image, const PopupFrame *canvas, guint ours,
+                          PopupHorizonRecord *record) {
+  g_autoptr(GArray) guides = list_guides(image, canvas);
+  g_array_set_size(record->other_guides, 0);
+  for (guint i = 0; i < guides->len; i++)
+    if (g_array_index(guides, Guide, i).id != ours)
+      g_array_append_val(record->other_guides, g_array_index(guides, Guide, i).y);
+  record->has_guide = ours != 0;
+  record->width = popup_frame_width(canvas);
+  record->height = popup_frame_height(canvas);
+}
+
 static void place_guide(GimpImage *image, const PopupFrame *canvas, guint old_guide,
                         PopupHorizonRecord *record) {
   if (old_guide)
     gimp_image_delete_guide(image, old_guide);
-  g_autoptr(GArray) others = list_guides(image, canvas);
-  g_array_set_size(record->other_guides, 0);
-  for (guint i = 0; i < others->len; i++)
-    g_array_append_val(record->other_guides, g_array_index(others, Guide, i).y);
-
   PopupPoint place = popup_frame_to_canvas(canvas, (PopupPoint){0.5, middle(record->ends)});
-  record->has_guide =
-      (popup_frame_is_sideways(canvas) ? gimp_image_add_vguide(image, (int)lround(place.x))
-                                       : gimp_image_add_hguide(image, (int)lround(place.y))) != 0;
-  record->width = popup_frame_width(canvas);
-  record->height = popup_frame_height(canvas);
+  guint guide = popup_frame_is_sideways(canvas)
+                    ? gimp_image_add_vguide(image, (int)lround(place.x))
+                    : gimp_image_add_hguide(image, (int)lround(place.y));
+  record_guides(image, canvas, guide, record);
+}
+
+/* Moves the recorded ends up or down onto `line`, and the path to them. */
+static void place_path(GimpImage *image, const PopupFrame *canvas, PopupHorizon line,
+                       PopupHorizonRecord *record) {
+  for (int i = 0; i < 2; i++)
+    record->ends[i].y = line.left + record->ends[i].x * (line.right - line.left);
+  popup_path_clear(image, POPUP_ROLE_HORIZON);
+  popup_path_add(image, POPUP_ROLE_HORIZON, canvas, record->ends, 2);
 }
 
 void popup_horizon_write(GimpImage *image, const PopupFrame *frame, PopupHorizon line,
                          gboolean by_user, PopupHorizonRecord *record) {
   guint old_guide = popup_horizon_read(image, frame, record).guide;
   PopupFrame canvas = popup_canvas_frame(image, frame);
-  line = popup_horizon_convert(line, frame, &canvas);
-  record->ends[0] = (PopupPoint){0, line.left};
-  record->ends[1] = (PopupPoint){1, line.right};
+  record->ends[0].x = 0;
+  record->ends[1].x = 1;
   record->by_user = by_user;
-
-  g_autoptr(GPtrArray) lines = popup_polylines_new();
-  g_ptr_array_add(
-      lines, g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(PopupPoint)), record->ends, 2));
-  popup_path_write(image, POPUP_ROLE_HORIZON, &canvas, lines);
+  place_path(image, &canvas, popup_horizon_convert(line, frame, &canvas), record);
   place_guide(image, &canvas, old_guide, record);
+}
+
+void popup_horizon_follow_guide(GimpImage *image, const PopupFrame *frame, PopupHorizon line,
+                                gboolean by_user, PopupHorizonRecord *record) {
+  PopupHorizonState state = popup_horizon_read(image, frame, record);
+  PopupFrame canvas = popup_canvas_frame(image, frame);
+  if (!state.exists || !read_ends(image, &canvas, record->ends))
+    return;
+  record->by_user = by_user;
+  if (state.guide_moved)
+    place_path(image, &canvas, popup_horizon_convert(line, frame, &canvas), record);
+  record_guides(image, &canvas, state.guide, record);
 }
 
 void popup_horizon_follow_path(GimpImage *image, const PopupFrame *frame,

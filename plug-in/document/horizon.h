@@ -8,14 +8,13 @@
 #include "document/frame.h"
 #include "document/settings.h"
 
-#define POPUP_MAX_TILT 60.0 /* degrees; a steeper path is not taken for a horizon */
-
 typedef struct {
-  gboolean exists;
+  gboolean exists; /* there is a path, and it is not too steep for a horizon */
   PopupHorizon line;
   gboolean by_user;
   gboolean path_moved, guide_moved; /* since the record was made */
   gboolean unclear;                 /* a guide may have moved, but which one cannot be told */
+  gboolean guides_changed;          /* in any way that the record does not show */
   guint guide;                      /* the handle, or 0 */
 } PopupHorizonState;
 
@@ -25,6 +24,10 @@ PopupHorizonState popup_horizon_read(GimpImage *image, const PopupFrame *frame,
 /* Puts the path and the guide at `line`, and brings `record` up to date. */
 void popup_horizon_write(GimpImage *image, const PopupFrame *frame, PopupHorizon line,
                          gboolean by_user, PopupHorizonRecord *record);
+
+/* The same for the path alone, which keeps its length. It leaves every guide as it is. */
+void popup_horizon_follow_guide(GimpImage *image, const PopupFrame *frame, PopupHorizon line,
+                                gboolean by_user, PopupHorizonRecord *record);
 
 /* The same for the guide alone, which goes to the path as the user left it. */
 void popup_horizon_follow_path(GimpImage *image, const PopupFrame *frame,

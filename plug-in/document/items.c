@@ -60,10 +60,6 @@ PopupRole popup_item_get_role(GimpItem *item) {
 }
 
 void popup_item_set_role(GimpItem *item, PopupRole role) {
-  if (role == POPUP_ROLE_NONE) {
-    gimp_item_detach_parasite(item, ROLE_PARASITE);
-    return;
-  }
   const char *mark = ROLES[role].mark;
   GimpParasite *parasite = gimp_parasite_new(ROLE_PARASITE, PARASITE_FLAGS, strlen(mark), mark);
   gimp_item_attach_parasite(item, parasite);
@@ -104,6 +100,18 @@ gpointer popup_item_find(GimpImage *image, PopupRole role) {
       return items->pdata[i];
   }
   return items->len > 0 ? items->pdata[0] : NULL;
+}
+
+void popup_items_remove(GimpImage *image, PopupRole role) {
+  g_autoptr(GPtrArray) items = popup_items_find(image, role);
+  for (guint i = items->len; i-- > 0;) {
+    if (role == POPUP_ROLE_PHOTO)
+      gimp_item_detach_parasite(items->pdata[i], ROLE_PARASITE);
+    else if (GIMP_IS_PATH(items->pdata[i]))
+      gimp_image_remove_path(image, items->pdata[i]);
+    else
+      gimp_image_remove_layer(image, items->pdata[i]);
+  }
 }
 
 GeglRectangle popup_layer_bounds(GimpLayer *layer) {

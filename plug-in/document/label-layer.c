@@ -41,7 +41,7 @@ static gboolean next_tile(Tiles *tiles) {
 /* Lays the layer's labels over `map`, and returns whether it has any. */
 static gboolean read_layer(GimpLayer *layer, const GeglRectangle *frame, PopupImage *map) {
   Tiles tiles = {.layer = popup_layer_bounds(layer), .frame = *frame};
-  g_autoptr(PopupImage) sketch = popup_sketch_layer(layer);
+  g_autoptr(PopupImage) sketch = popup_sketch_new(GIMP_DRAWABLE(layer), POPUP_MAX_SKETCH_SIDE);
   g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
   gsize area = (gsize)gimp_tile_width() * gimp_tile_height();
   g_autofree guint8 *rgba = g_malloc(4 * area), *labels = g_malloc(area);

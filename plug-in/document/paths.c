@@ -39,17 +39,19 @@ GPtrArray *popup_paths_read(GimpImage *image, PopupRole role, const PopupFrame *
   return polylines;
 }
 
-static void add_stroke(GimpPath *path, const PopupFrame *frame, const GArray *line) {
-  /* Each anchor comes between its two handles. */
-  g_autofree PopupPoint *points = g_new(PopupPoint, (gsize)3 * line->len);
-  for (guint i = 0; i < 3 * line->len; i++)
-    points[i] = popup_frame_to_canvas(frame, g_array_index(line, PopupPoint, i / 3));
-  gimp_path_stroke_new_from_points(path, GIMP_PATH_STROKE_TYPE_BEZIER, (gsize)6 * line->len,
-                                   (const double *)points, FALSE);
+void popup_path_clear(GimpImage *image, PopupRole role) {
+  GimpPath *path = popup_item_find(image, role);
+  if (!path)
+    return;
+  gimp_item_set_lock_content(GIMP_ITEM(path), FALSE);
+  gsize count = 0;
+  g_autofree int *strokes = gimp_path_get_strokes(path, &count);
+  for (gsize i = 0; i < count; i++)
+    gimp_path_remove_stroke(path, strokes[i]);
 }
 
-GimpPath *popup_path_write(GimpImage *image, PopupRole role, const PopupFrame *frame,
-                           const GPtrArray *polylines) {
+void popup_path_add(GimpImage *image, PopupRole role, const PopupFrame *frame,
+                    const PopupPoint *points, guint count) {
   GimpPath *path = popup_item_find(image, role);
   if (!path) {
     path = gimp_path_new(image, popup_role_name(role));
@@ -57,12 +59,10 @@ GimpPath *popup_path_write(GimpImage *image, PopupRole role, const PopupFrame *f
     gimp_item_set_visible(GIMP_ITEM(path), TRUE);
     gimp_image_insert_path(image, path, NULL, 0);
   }
-  gimp_item_set_lock_content(GIMP_ITEM(path), FALSE);
-  gsize count = 0;
-  g_autofree int *strokes = gimp_path_get_strokes(path, &count);
-  for (gsize i = 0; i < count; i++)
-    gimp_path_remove_stroke(path, strokes[i]);
-  for (guint i = 0; i < polylines->len; i++)
-    add_stroke(path, frame, polylines->pdata[i]);
-  return path;
+  /* Each anchor comes between its two handles. */
+  g_autofree PopupPoint *controls = g_new(PopupPoint, (gsize)3 * count);
+  for (guint i = 0; i < 3 * count; i++)
+    controls[i] = popup_frame_to_canvas(frame, points[i / 3]);
+  gimp_path_stroke_new_from_points(path, GIMP_PATH_STROKE_TYPE_BEZIER, (gsize)6 * count,
+                                   (const double *)controls, FALSE);
 }

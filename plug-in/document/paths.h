@@ -10,6 +10,9 @@ GPtrArray *popup_path_read(GimpPath *path, const PopupFrame *frame);
 /* The same for all the paths with `role`. */
 GPtrArray *popup_paths_read(GimpImage *image, PopupRole role, const PopupFrame *frame);
 
-/* Replaces the strokes of the path with `role`, or adds that path. */
-GimpPath *popup_path_write(GimpImage *image, PopupRole role, const PopupFrame *frame,
-                           const GPtrArray *polylines);
+/* Empties the path with `role`, if there is one. */
+void popup_path_clear(GimpImage *image, PopupRole role);
+
+/* Adds a stroke to that path, which is made if need be. */
+void popup_path_add(GimpImage *image, PopupRole role, const PopupFrame *frame,
+                    const PopupPoint *points, guint count);

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/geometry.h"
-
-#define POPUP_MIN_CAMERA_HEIGHT 0.01 /* metres */
-#define POPUP_MAX_CAMERA_HEIGHT 10000.0
+#include "camera/limits.h"
 
 /* The horizon's path and the guides as the plug-in last left them, to tell what the user has moved
  * since. Places are in fractions of the upright canvas as it was then. */

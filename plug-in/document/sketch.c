@@ -2,22 +2,38 @@
 
 #include <string.h>
 
-/* GIMP's largest. One painted pixel still shows in it. */
-#define MAX_SIDE 1024
 /* Thumbnails are smoothed, and their size is rounded. */
 #define MARGIN 2
 
-PopupImage *popup_sketch_layer(GimpLayer *layer) {
-  g_autofree char *previews = gimp_gimprc_query("layer-previews");
-  if (g_strcmp0(previews, "no") == 0)
-    return NULL;
-  GimpDrawable *drawable = GIMP_DRAWABLE(layer);
+/* Far slower, but with previews off GIMP's thumbnails are all the same icon. It reads a copy, which
+ * the user cannot delete meanwhile. */
+static PopupImage *shrink_pixels(GimpDrawable *drawable, int width, int height, double scale) {
+  GimpImage *scratch = gimp_image_new(1, 1, GIMP_RGB);
+  GimpLayer *copy = gimp_layer_new_from_drawable(drawable, scratch);
+  PopupImage *sketch = popup_image_new(width, height, 4);
+  if (copy && gimp_image_insert_layer(scratch, copy, NULL, 0)) {
+    g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(copy));
+    gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, width, height), scale, babl_format("R'G'B'A u8"),
+                    sketch->pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+  }
+  gimp_image_delete(scratch);
+  return sketch;
+}
+
+PopupImage *popup_sketch_new(GimpDrawable *drawable, int max_side) {
   int width = gimp_drawable_get_width(drawable), height = gimp_drawable_get_height(drawable), depth;
+  if (width < 1 || height < 1)
+    return NULL;
   /* Halvings cost least, since GIMP keeps them. */
-  while (MAX(width, height) > MAX_SIDE) {
+  double scale = 1;
+  while (MAX(width, height) > max_side) {
     width = (width + 1) / 2;
     height = (height + 1) / 2;
+    scale /= 2;
   }
+  g_autofree char *previews = gimp_gimprc_query("layer-previews");
+  if (g_strcmp0(previews, "no") == 0)
+    return shrink_pixels(drawable, width, height, scale);
   g_autoptr(GBytes) bytes =
       gimp_drawable_get_thumbnail_data(drawable, width, height, &width, &height, &depth);
   if (!bytes)

@@ -3,7 +3,10 @@
 
 #include "base/error.h"
 #include "document/change.h"
+#include "document/items.h"
 #include "document/stage.h"
+#include "editor/editor.h"
+#include "editor/instance.h"
 #include "procedures/procedure.h"
 
 static gboolean take_arguments(GimpProcedureConfig *config, PopupSettings *settings,
@@ -44,14 +47,13 @@ static gboolean label(PopupDocument *document, gboolean new_recipe, GError **err
   return popup_document_label(document, labeller, POPUP_STAGE(&task, 0.2, 0.8), error);
 }
 
-static GimpValueArray *report(GimpProcedure *procedure, const PopupDocument *document,
-                              GimpLayer *labels) {
+static GimpValueArray *report(GimpProcedure *procedure, const PopupDocument *document) {
   const PopupFrame *frame = &document->source.frame;
   PopupFrame canvas = popup_canvas_frame(document->source.image, frame);
   PopupHorizon horizon =
       popup_horizon_convert(popup_document_get_perspective(document).horizon, frame, &canvas);
   GimpValueArray *values = popup_procedure_finish(procedure, NULL);
-  GIMP_VALUES_SET_LAYER(values, 1, labels);
+  GIMP_VALUES_SET_LAYER(values, 1, popup_item_find(document->source.image, POPUP_ROLE_LABELS));
   GIMP_VALUES_SET_DOUBLE(values, 2, horizon.left * popup_frame_height(&canvas));
   GIMP_VALUES_SET_DOUBLE(values, 3, horizon.right * popup_frame_height(&canvas));
   GIMP_VALUES_SET_DOUBLE(values, 4, document->analysis->confidence);
@@ -61,6 +63,8 @@ static GimpValueArray *report(GimpProcedure *procedure, const PopupDocument *doc
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
                            GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data) {
   GError *error = NULL;
+  if (mode == GIMP_RUN_INTERACTIVE && popup_instance_present(image))
+    return gimp_procedure_new_return_values(procedure, GIMP_PDB_CANCEL, NULL);
   /* From the menu, the image's own settings stand. */
   gboolean scripted = mode == GIMP_RUN_NONINTERACTIVE;
   g_autoptr(PopupDocument) document = popup_document_open(image, drawables, NULL, &error);
@@ -68,10 +72,17 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
       !label(document, scripted, &error))
     return popup_procedure_finish(procedure, error);
 
-  GimpLayer *labels = popup_change_labels(document);
+  g_autofree GimpLayer **selected = gimp_image_get_selected_layers(image);
+  popup_change_labels(document);
   gimp_progress_update(1);
   gimp_displays_flush();
-  return report(procedure, document, labels);
+  if (mode == GIMP_RUN_INTERACTIVE) {
+    gimp_progress_end();
+    popup_edit(gimp_procedure_get_plug_in(procedure), &document, selected);
+    if (!gimp_image_is_valid(image) || !document->analysis)
+      return gimp_procedure_new_return_values(procedure, GIMP_PDB_CANCEL, NULL);
+  }
+  return report(procedure, document);
 }
 
 GimpProcedure *popup_label_procedure_new(GimpPlugIn *plug_in, const char *name) {

@@ -7,11 +7,16 @@ from pathlib import Path
 import photos
 from PIL import Image, ImageOps
 
-from bench import core, scripted
+from bench import core, editor, scripted
 
 SIZES = {0.5: (800, 600), 12: (4000, 3000), 24: (6000, 4000), 100: (11600, 8700)}  # by MP
 # Each takes {MP: [photo, ...]} and the options.
-PARTS = {"core": core.run, "script-fu": scripted.run, "folder": scripted.run_folder}
+PARTS = {
+    "core": core.run,
+    "script-fu": scripted.run,
+    "folder": scripted.run_folder,
+    "editor": editor.run,
+}
 
 
 def resized(photo, size, folder):

@@ -1,13 +1,14 @@
 """The real GIMP with its windows, on a private X server, worked by mouse and keyboard."""
 
 import os
+import re
 import subprocess
 import time
 
 from PIL import ImageGrab
 from script_fu import Gimp
 
-SCREEN = "1600x1000x24"
+SCREEN = "1600x1100x24"
 
 
 def wait_for(condition, patience=20):
@@ -29,7 +30,7 @@ class Desktop:
         )
         self.display = ":" + server.stdout.readline().decode().strip()
         own = {"DISPLAY": self.display, "GDK_BACKEND": "x11", "NO_AT_BRIDGE": "1"}
-        own |= {"GSETTINGS_BACKEND": "memory"} | (env or {})
+        own |= {"GSETTINGS_BACKEND": "memory", "G_MESSAGES_DEBUG": "Popup"} | (env or {})
         self.env = os.environ | own
         self.processes = [subprocess.Popen(["openbox"], env=self.env, **quiet), server]
         self.gimp = Gimp(folder, "window", own)
@@ -48,6 +49,16 @@ class Desktop:
         windows = self.xdotool("search", "--onlyvisible", "--name", title).split()
         return windows[-1] if windows else None
 
+    def geometry(self, title):
+        """The left, top, width and height of what is inside the window's frame."""
+        window = wait_for(lambda: self.find(title))
+        self.xdotool("mousemove", "--window", window, 0, 0)
+        corner = re.findall(r"[XY]=(\d+)", self.xdotool("getmouselocation", "--shell"))
+        size = re.findall(
+            r"(?:WIDTH|HEIGHT)=(\d+)", self.xdotool("getwindowgeometry", "--shell", window)
+        )
+        return tuple(map(int, corner + size))
+
     def focus(self, title):
         window = wait_for(lambda: self.find(title))
         self.xdotool("windowactivate", "--sync", window)
@@ -59,7 +70,7 @@ class Desktop:
         self.xdotool("key", "--delay", 60, *keys)
 
     def type(self, text):
-        self.xdotool("type", "--delay", 5, text)
+        self.xdotool("type", "--delay", 5, "--", text)
 
     def menu(self, mnemonic):
         """Picks from Filters > Photo Pop-up."""
@@ -74,7 +85,10 @@ class Desktop:
 
     def drag(self, *points, button=1):
         """Through points on the screen."""
-        steps = ["mousemove", *points[0], "sleep", 0.1, "mousedown", button]
+        x, y = points[0]
+        # Tools learn what lies under the pointer only as it moves there.
+        steps = ["mousemove", x + 2, y, "sleep", 0.3, "mousemove", x, y, "sleep", 0.3]
+        steps += ["mousedown", button]
         for point in points[1:]:
             steps += ["sleep", 0.05, "mousemove", *point]
         self.xdotool(*steps, "sleep", 0.1, "mouseup", button)

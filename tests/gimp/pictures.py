@@ -11,6 +11,7 @@ GROUND, VERTICAL, SKY, OBJECT = (0, 158, 115), (213, 94, 0), (86, 180, 233), (24
 WIDTH, HEIGHT = 480, 360
 HORIZON = 180
 HOUSE = (120, 70, 360, 230)
+BRICK = (165, 110, 85)
 
 
 def street():
@@ -22,7 +23,7 @@ def street():
     lawn = (85, 115, 55) + 12 * noise
     photo = Image.fromarray(np.where(y < 1, sky, lawn).clip(0, 255).astype(np.uint8))
     draw = ImageDraw.Draw(photo)
-    draw.rectangle(HOUSE, fill=(165, 110, 85))
+    draw.rectangle(HOUSE, fill=BRICK)
     for left in range(135, 340, 45):
         for top in range(85, 200, 48):
             draw.rectangle((left, top, left + 26, top + 32), fill=(45, 50, 60), outline="white")

@@ -1,0 +1,172 @@
+#include "editor/refresh.h"
+
+#include <string.h>
+
+#include "camera/supporting-lines.h"
+#include "document/items.h"
+#include "document/label-layer.h"
+#include "image/resample.h"
+#include "label/uncertainty.h"
+
+#define PREVIEW_SIDE 1600 /* pixels of the photo that the window gets */
+
+static void move_photo(PopupDocument *to, PopupDocument *from) {
+  to->photo = g_steal_pointer(&from->photo);
+  to->analysis = g_steal_pointer(&from->analysis);
+  to->focal_length = from->focal_length;
+  to->key = from->key;
+}
+
+/* Reads through a duplicate of the image: a photo takes long enough to read for the user to delete
+ * or crop it meanwhile, and GIMP kills a plug-in that asks for pixels which have gone. */
+static gboolean read_everything(PopupDocument *document, GError **error) {
+  GimpImage *copy = gimp_image_duplicate(document->source.image);
+  g_autoptr(PopupDocument) twin = copy ? popup_document_open(copy, NULL, NULL, NULL) : NULL;
+  gboolean read = FALSE;
+  if (twin && gegl_rectangle_equal(&twin->source.frame.bounds, &document->source.frame.bounds))
+    read = popup_document_read(twin, error);
+  else
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "the image has changed again");
+  if (copy)
+    gimp_image_delete(copy);
+  if (read) {
+    move_photo(document, twin);
+    document->corrections = g_steal_pointer(&twin->corrections);
+  }
+  return read;
+}
+
+/* Makes the look's document the session's, with all that still holds of the old one. */
+static gboolean adopt(PopupSession *session, PopupLook *look, GError **error) {
+  PopupDocument *old = session->document, *new = look->document;
+  if (look->fingerprint.photo != session->read.photo) {
+    if (!read_everything(new, error))
+      return FALSE;
+    g_clear_pointer(&session->small_photo, popup_image_unref);
+    g_clear_pointer(&session->lines, g_array_unref);
+  } else if (look->fingerprint.corrections != session->read.corrections) {
+    if (!popup_document_read_corrections(new, error))
+      return FALSE;
+    move_photo(new, old);
+  } else {
+    move_photo(new, old);
+    new->corrections = g_steal_pointer(&old->corrections);
+    new->labels = g_steal_pointer(&old->labels);
+  }
+  if (look->fingerprint.labels_layer != session->read.labels_layer ||
+      !gegl_rectangle_equal(&old->source.frame.bounds, &new->source.frame.bounds))
+    g_clear_pointer(&session->shown, popup_image_unref);
+  popup_document_free(old);
+  session->document = g_steal_pointer(&look->document);
+  session->read = look->fingerprint;
+  return TRUE;
+}
+
+/* The history is frozen only for the one call, or it could miss a stroke of the user's. */
+static gboolean lock_quietly(GimpImage *image, GimpLayer *layer, gboolean locked) {
+  gimp_image_undo_freeze(image);
+  gboolean done = gimp_item_set_lock_content(GIMP_ITEM(layer), locked);
+  gimp_image_undo_thaw(image);
+  return done;
+}
+
+static void show_labels(PopupSession *session) {
+  const PopupImage *labels = session->document->labels, *shown = session->shown;
+  if (shown == labels ||
+      (shown && memcmp(shown->pixels, labels->pixels, popup_image_bytes(labels)) == 0))
+    return;
+  GimpLayer *layer = popup_item_find(session->image, POPUP_ROLE_LABELS);
+  if (!layer || !lock_quietly(session->image, layer, FALSE))
+    return;
+  popup_label_layer_write(layer, &session->document->source.frame, labels, shown);
+  lock_quietly(session->image, layer, TRUE);
+  gimp_displays_flush();
+  g_clear_pointer(&session->shown, popup_image_unref);
+  session->shown = popup_image_ref(labels);
+  g_debug("labels at %" G_GINT64_FORMAT, g_get_monotonic_time());
+}
+
+static gboolean refresh_labels(PopupSession *session, PopupLook *look, const PopupTask *task,
+                               GError **error) {
+  if (!look->document) {
+    g_propagate_error(error, g_steal_pointer(&look->error));
+    return FALSE;
+  }
+  if (!adopt(session, look, error) || !popup_document_label(session->document, NULL, task, error))
+    return FALSE;
+  show_labels(session);
+  return TRUE;
+}
+
+/* All but the scene. */
+static PopupResult *describe(PopupSession *session) {
+  const PopupDocument *document = session->document;
+  if (!session->small_photo) {
+    session->small_photo = popup_image_fit(document->photo, PREVIEW_SIDE);
+    session->lines =
+        popup_supporting_lines_find(session->small_photo, &document->analysis->perspective);
+  }
+  PopupResult *result = popup_result_new();
+  double height = document->settings->camera_height;
+  *result = (PopupResult){.photo = popup_image_ref(session->small_photo),
+                          .doubt = popup_find_uncertain_regions(
+                              document->analysis, document->labels, document->corrections),
+                          .lines = g_array_ref(session->lines),
+                          .own_folds = g_ptr_array_ref(document->folds),
+                          .own_cuts = g_ptr_array_ref(document->cuts),
+                          .perspective = popup_document_get_perspective(document),
+                          .camera_height = height > 0 ? height : POPUP_DEFAULT_CAMERA_HEIGHT,
+                          .confidence = document->analysis->confidence,
+                          .own_horizon = document->horizon.by_user,
+                          .own_camera_height = height > 0,
+                          .has_strokes = document->corrections != NULL,
+                          .spread = document->settings->spread};
+  return result;
+}
+
+static PopupScene *build_preview(const PopupSession *session, const PopupTask *task,
+                                 GError **error) {
+  static const PopupSceneOptions OPTIONS = {
+      .max_texture_size = PREVIEW_SIDE, .sky = TRUE, .fill = TRUE};
+  PopupDocument small = *session->document; /* borrows, and has every stage done */
+  small.photo = session->small_photo;
+  return popup_document_build_scene(&small, NULL, &OPTIONS, task, error);
+}
+
+gboolean popup_refresh(PopupSession *session, PopupLook *look, const PopupTask *task) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(PopupResult) result = NULL;
+  popup_session_say(session, POPUP_NEWS_WORKING, NULL);
+  if (refresh_labels(session, look, task, &error)) {
+    result = describe(session);
+    result->scene = build_preview(session, task, &error);
+  }
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return FALSE;
+  if (!result) {
+    popup_session_say(session, POPUP_NEWS_WARNING, error->message);
+    return TRUE;
+  }
+  if (result->scene)
+    result->renderer = popup_renderer_new(result->scene);
+  else
+    result->problem = g_strdup(error->message);
+  popup_result_set(&session->result, result);
+  popup_refresh_repeat(session);
+  const GPtrArray *warnings = session->document->warnings;
+  for (guint i = 0; i < warnings->len; i++)
+    popup_session_say(session, POPUP_NEWS_WARNING, warnings->pdata[i]);
+  return TRUE;
+}
+
+void popup_refresh_labels_only(PopupSession *session) {
+  g_auto(PopupLook) look = popup_look_at(session->image);
+  refresh_labels(session, &look, NULL, NULL);
+}
+
+void popup_refresh_repeat(PopupSession *session) {
+  if (session->result)
+    session->tell(
+        &(PopupNews){POPUP_NEWS_RESULT, session->result, .requests_done = session->requests_done},
+        session->listener);
+}

@@ -1,0 +1,144 @@
+#include "editor/requests.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "document/change.h"
+#include "document/paths.h"
+#include "document/store.h"
+#include "editor/toolbox.h"
+
+static gboolean covers_photo(const PopupDocument *document, PopupRole role) {
+  GimpLayer *layer = popup_item_find(document->source.image, role);
+  GeglRectangle bounds = layer ? popup_layer_bounds(layer) : (GeglRectangle){0};
+  return gegl_rectangle_contains(&bounds, &document->source.frame.bounds);
+}
+
+/* First brings back layers that have been deleted or outgrown. */
+static void pick_brush(PopupDocument *document, PopupLabel brush, GError **error) {
+  GimpImage *image = document->source.image;
+  if (!covers_photo(document, POPUP_ROLE_LABELS) ||
+      !covers_photo(document, POPUP_ROLE_CORRECTIONS) ||
+      gimp_image_get_base_type(image) != GIMP_RGB) {
+    if (!popup_document_read(document, error) || !popup_document_label(document, NULL, NULL, error))
+      return;
+    popup_change_labels(document);
+  }
+  popup_toolbox_set_brush(image, brush);
+}
+
+static void replace_path(const PopupDocument *document, PopupRole role, const GPtrArray *lines) {
+  popup_path_clear(document->source.image, role);
+  for (guint i = 0; i < lines->len; i++) {
+    const GArray *line = lines->pdata[i];
+    popup_path_add(document->source.image, role, &document->source.frame,
+                   &g_array_index(line, PopupPoint, 0), line->len);
+  }
+}
+
+static void change_paths(const PopupSession *session, const PopupDocument *document,
+                         const PopupRequest *request) {
+  GimpImage *image = session->image;
+  const PopupScene *scene = session->result ? session->result->scene : NULL;
+  if (request->kind == POPUP_REQUEST_MAKE_PATHS && !scene)
+    return;
+  gimp_image_undo_group_start(image);
+  if (request->kind == POPUP_REQUEST_MAKE_PATHS) {
+    replace_path(document, POPUP_ROLE_CUTS, document->cuts->len > 0 ? document->cuts : scene->cuts);
+    replace_path(document, POPUP_ROLE_FOLDS, scene->folds);
+    popup_session_say(
+        session, POPUP_NEWS_NOTICE,
+        _("The folds and cuts are now paths. Take GIMP’s Paths tool, click one on the "
+          "canvas, and drag its points."));
+  } else if (request->kind == POPUP_REQUEST_REMOVE_PATHS) {
+    popup_items_remove(image, POPUP_ROLE_CUTS);
+    popup_items_remove(image, POPUP_ROLE_FOLDS);
+  } else {
+    popup_path_add(image,
+                   request->kind == POPUP_REQUEST_ADD_CUT ? POPUP_ROLE_CUTS : POPUP_ROLE_FOLDS,
+                   &document->source.frame, (PopupPoint[]){request->from, request->to}, 2);
+  }
+  gimp_image_undo_group_end(image);
+}
+
+static void change_setting(PopupDocument *document, const PopupRequest *request) {
+  PopupSettings *settings = document->settings;
+  if (request->kind == POPUP_REQUEST_SPREAD)
+    settings->spread = request->value != 0;
+  else if (request->kind == POPUP_REQUEST_FIELD_OF_VIEW)
+    settings->field_of_view = request->value;
+  else
+    settings->camera_height = request->value;
+  popup_store_write_settings(document->source.image, settings);
+}
+
+/* Reports how the last call of a procedure ended. `success` may be NULL. */
+static void report_call(const PopupSession *session, const char *success) {
+  GimpPDBStatusType status = gimp_pdb_get_last_status(gimp_get_pdb());
+  if (status == GIMP_PDB_SUCCESS && success)
+    popup_session_say(session, POPUP_NEWS_NOTICE, success);
+  else if (status != GIMP_PDB_SUCCESS && status != GIMP_PDB_CANCEL)
+    popup_session_say(session, POPUP_NEWS_WARNING, gimp_pdb_get_last_error(gimp_get_pdb()));
+}
+
+static void export_model(const PopupSession *session, GFile *file) {
+  g_autofree char *success = g_strdup_printf(_("Exported “%s”."), gimp_file_get_utf8_name(file));
+  popup_session_say(session, POPUP_NEWS_WORKING, NULL);
+  gimp_file_save(GIMP_RUN_INTERACTIVE, session->image, file, NULL);
+  report_call(session, success);
+}
+
+static void run_procedure(const PopupSession *session, const char *name) {
+  GimpProcedure *procedure = gimp_pdb_lookup_procedure(gimp_get_pdb(), name);
+  popup_session_say(session, POPUP_NEWS_WORKING, NULL);
+  gimp_value_array_unref(gimp_procedure_run(procedure, "run-mode", GIMP_RUN_INTERACTIVE, "image",
+                                            session->image, NULL));
+  report_call(session, NULL);
+}
+
+static void serve(PopupSession *session, PopupDocument *document, const PopupRequest *request,
+                  GError **error) {
+  switch (request->kind) {
+  case POPUP_REQUEST_BRUSH:
+    pick_brush(document, request->brush, error);
+    break;
+  case POPUP_REQUEST_HORIZON:
+    popup_change_horizon(document, request->horizon, TRUE);
+    break;
+  case POPUP_REQUEST_AUTOMATIC_HORIZON:
+    if (popup_document_analyse(session->document, NULL, NULL, error))
+      popup_change_horizon(document, session->document->analysis->perspective.horizon, FALSE);
+    break;
+  case POPUP_REQUEST_SPREAD:
+  case POPUP_REQUEST_FIELD_OF_VIEW:
+  case POPUP_REQUEST_CAMERA_HEIGHT:
+    change_setting(document, request);
+    break;
+  case POPUP_REQUEST_ADD_FOLD:
+  case POPUP_REQUEST_ADD_CUT:
+  case POPUP_REQUEST_MAKE_PATHS:
+  case POPUP_REQUEST_REMOVE_PATHS:
+    change_paths(session, document, request);
+    break;
+  case POPUP_REQUEST_EXPORT:
+    export_model(session, request->file);
+    break;
+  case POPUP_REQUEST_DEPTH:
+    run_procedure(session, "plug-in-photo-popup-depth");
+    break;
+  case POPUP_REQUEST_FLY_THROUGH:
+    run_procedure(session, "plug-in-photo-popup-fly-through");
+    break;
+  case POPUP_REQUEST_CLOSE:
+    break;
+  }
+}
+
+void popup_request_serve(PopupSession *session, const PopupRequest *request) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(PopupDocument) document = popup_document_open(session->image, NULL, NULL, &error);
+  if (document)
+    serve(session, document, request, &error);
+  if (error)
+    popup_session_say(session, POPUP_NEWS_WARNING, error->message);
+  gimp_displays_flush();
+}

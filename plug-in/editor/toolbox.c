@@ -1,0 +1,54 @@
+#include "editor/toolbox.h"
+
+#include <string.h>
+
+#include "document/items.h"
+
+#define COLOUR_FORMAT "R'G'B'A u8"
+
+static PopupLabel foreground_label(void) {
+  GeglColor *colour = gimp_context_get_foreground();
+  guint8 rgba[4], label;
+  gegl_color_get_pixel(colour, babl_format(COLOUR_FORMAT), rgba);
+  g_object_unref(colour);
+  popup_labels_from_colours(rgba, 1, &label);
+  return memcmp(rgba, popup_label_colour(label), 3) == 0 ? label : POPUP_LABEL_NONE;
+}
+
+static gboolean corrections_are_selected(GimpImage *image) {
+  g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
+  return layers && layers[0] && !layers[1] &&
+         popup_item_get_role(GIMP_ITEM(layers[0])) == POPUP_ROLE_CORRECTIONS;
+}
+
+PopupLabel popup_toolbox_get_brush(GimpImage *image) {
+  return corrections_are_selected(image) ? foreground_label() : POPUP_LABEL_NONE;
+}
+
+void popup_toolbox_set_brush(GimpImage *image, PopupLabel brush) {
+  /* Of several, the top one wins. */
+  g_autoptr(GPtrArray) corrections = popup_items_find(image, POPUP_ROLE_CORRECTIONS);
+  if (corrections->len > 0) {
+    gimp_image_set_selected_layers(image, (const GimpLayer *[]){corrections->pdata[0], NULL});
+    gimp_item_set_visible(corrections->pdata[0], TRUE); /* or GIMP will not paint */
+  }
+  GeglColor *colour = gegl_color_new(NULL);
+  gegl_color_set_pixel(colour, babl_format(COLOUR_FORMAT), popup_label_colour(brush));
+  gimp_context_set_foreground(colour);
+  g_object_unref(colour);
+}
+
+void popup_toolbox_restore(GimpImage *image, GeglColor *colour, GimpLayer **selected) {
+  if (foreground_label() != POPUP_LABEL_NONE)
+    gimp_context_set_foreground(colour);
+  if (!gimp_image_is_valid(image) || !corrections_are_selected(image))
+    return;
+  g_autoptr(GPtrArray) layers = popup_layers_list(image);
+  g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+  for (int i = 0; selected && selected[i]; i++)
+    if (g_ptr_array_find(layers, selected[i], NULL))
+      g_ptr_array_add(kept, selected[i]);
+  if (kept->len > 0)
+    gimp_image_set_selected_layers(image, (const GimpLayer **)kept->pdata);
+  gimp_displays_flush();
+}

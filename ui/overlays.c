@@ -1,0 +1,153 @@
+#include "ui/overlays.h"
+
+#include "camera/supporting-lines.h"
+#include "ui/widgets.h"
+
+#define STRIPE_PIXELS 7
+#define HANDLE_PIXELS 5.0
+#define GRID_SQUARES 24   /* to each side of the camera */
+#define NEAREST_DEPTH 0.2 /* in squares */
+
+typedef struct {
+  double red, green, blue;
+} Colour;
+
+static const Colour WHITE = {1, 1, 1}, FOLD = {1, 0.85, 0.2}, CUT = {1, 0.4, 0.75};
+static const Colour HORIZON = {0.35, 0.8, 1};
+static const Colour FAMILIES[POPUP_MAX_VANISHING_POINTS] = {
+    {1, 0.45, 0.2}, {0.3, 0.95, 0.5}, {0.75, 0.55, 1}, {0.3, 0.9, 0.9}};
+
+/* Over a dark edge, so that it shows on any photo. */
+static void stroke(cairo_t *cr, Colour colour, double width) {
+  cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.45);
+  cairo_set_line_width(cr, width + 1.5);
+  cairo_stroke_preserve(cr);
+  cairo_set_source_rgb(cr, colour.red, colour.green, colour.blue);
+  cairo_set_line_width(cr, width);
+  cairo_stroke(cr);
+}
+
+static void trace(cairo_t *cr, PopupPoint size, const PopupPoint *points, guint count) {
+  cairo_new_sub_path(cr);
+  for (guint i = 0; i < count; i++)
+    cairo_line_to(cr, points[i].x * size.x, points[i].y * size.y);
+}
+
+void popup_draw_line(cairo_t *cr, PopupPoint size, const PopupPoint *points, guint count,
+                     PopupLineKind kind, gboolean own) {
+  static const double DASHES[] = {5, 6};
+  trace(cr, size, points, count);
+  cairo_set_dash(cr, DASHES, kind == POPUP_LINE_CUT ? G_N_ELEMENTS(DASHES) : 0, 0);
+  stroke(cr, kind == POPUP_LINE_CUT ? CUT : FOLD, own ? 3 : 1.5);
+  cairo_set_dash(cr, NULL, 0, 0);
+}
+
+static void draw_lines(cairo_t *cr, PopupPoint size, const GPtrArray *lines, PopupLineKind kind,
+                       gboolean own) {
+  for (guint i = 0; i < lines->len; i++) {
+    const GArray *line = lines->pdata[i];
+    popup_draw_line(cr, size, &g_array_index(line, PopupPoint, 0), line->len, kind, own);
+  }
+}
+
+void popup_draw_folds_and_cuts(cairo_t *cr, PopupPoint size, const PopupResult *result) {
+  if (result->scene) {
+    draw_lines(cr, size, result->scene->folds, POPUP_LINE_FOLD, FALSE);
+    draw_lines(cr, size, result->scene->cuts, POPUP_LINE_CUT, FALSE);
+  }
+  draw_lines(cr, size, result->own_folds, POPUP_LINE_FOLD, TRUE);
+  draw_lines(cr, size, result->own_cuts, POPUP_LINE_CUT, TRUE);
+}
+
+void popup_draw_doubt(cairo_t *cr, PopupPoint size, const PopupResult *result) {
+  const PopupImage *doubt = result->doubt;
+  g_autoptr(PopupImage) mask = popup_image_new(doubt->width, doubt->height, 4);
+  for (gsize i = 0; i < popup_image_area(doubt); i++)
+    mask->pixels[4 * i + 3] = doubt->pixels[i];
+  cairo_push_group(cr);
+  popup_paint_image(cr, mask, size.x, size.y);
+  cairo_pattern_t *pattern = cairo_pop_group(cr);
+
+  cairo_push_group(cr);
+  for (int x = 0; x < size.x + size.y; x += STRIPE_PIXELS) {
+    cairo_move_to(cr, x, 0);
+    cairo_line_to(cr, x - size.y, size.y);
+  }
+  stroke(cr, WHITE, 1.2);
+  cairo_pop_group_to_source(cr);
+  cairo_mask(cr, pattern);
+  cairo_pattern_destroy(pattern);
+}
+
+void popup_draw_supporting_lines(cairo_t *cr, PopupPoint size, const PopupResult *result) {
+  for (guint i = 0; i < result->lines->len; i++) {
+    const PopupSupportingLine *line = &g_array_index(result->lines, PopupSupportingLine, i);
+    trace(cr, size, (PopupPoint[]){line->from, line->to}, 2);
+    stroke(cr, line->family == POPUP_FAMILY_UPRIGHT ? WHITE : FAMILIES[line->family], 1.2);
+  }
+}
+
+/* The part of the segment that is in front of the camera. */
+static void trace_in_space(cairo_t *cr, PopupPoint size, const PopupCamera *camera, PopupVector a,
+                           PopupVector b) {
+  PopupVector ends[] = {a, b};
+  double depths[] = {popup_camera_depth(camera, a), popup_camera_depth(camera, b)};
+  PopupPoint points[2];
+  if (fmax(depths[0], depths[1]) <= NEAREST_DEPTH)
+    return;
+  for (int i = 0; i < 2; i++) {
+    double hidden =
+        depths[i] < NEAREST_DEPTH ? (NEAREST_DEPTH - depths[i]) / (depths[1 - i] - depths[i]) : 0;
+    PopupVector step = popup_vector_scale(popup_vector_subtract(ends[1 - i], ends[i]), hidden);
+    points[i] = popup_camera_project(camera, popup_vector_add(ends[i], step));
+  }
+  trace(cr, size, points, 2);
+}
+
+/* Along the best supported level lines, or else straight ahead. */
+static PopupVector grid_direction(const PopupPerspective *perspective, const PopupCamera *camera) {
+  if (perspective->vanishing_point_count == 0)
+    return (PopupVector){0, 0, 1};
+  PopupVector point = perspective->vanishing_points[0];
+  double w = point.z != 0 ? point.z : 1e-9;
+  PopupVector ray = popup_camera_ray(camera, (PopupPoint){point.x / w, point.y / w});
+  return popup_vector_normalise((PopupVector){ray.x, 0, ray.z});
+}
+
+void popup_draw_grid(cairo_t *cr, PopupPoint size, const PopupResult *result,
+                     PopupHorizon horizon) {
+  /* A square's side is the camera's height. */
+  PopupCamera camera =
+      popup_camera_from_horizon(size.x / size.y, horizon, result->perspective.field_of_view, 1);
+  PopupVector along = grid_direction(&result->perspective, &camera);
+  for (int turn = 0; turn < 2; turn++) {
+    PopupVector across = {-along.z, 0, along.x}, reach = popup_vector_scale(along, GRID_SQUARES);
+    for (int i = -GRID_SQUARES; i <= GRID_SQUARES; i++) {
+      PopupVector middle = popup_vector_scale(across, i);
+      trace_in_space(cr, size, &camera, popup_vector_subtract(middle, reach),
+                     popup_vector_add(middle, reach));
+    }
+    along = across;
+  }
+  cairo_set_source_rgba(cr, 1, 1, 1, 0.6);
+  cairo_set_line_width(cr, 0.8);
+  cairo_stroke(cr);
+}
+
+void popup_draw_horizon(cairo_t *cr, PopupPoint size, PopupHorizon horizon) {
+  PopupPoint left = {0, horizon.left}, right = {1, horizon.right};
+  double x1, y1, x2, y2;
+  cairo_clip_extents(cr, &x1, &y1, &x2, &y2);
+  trace(cr, size,
+        (PopupPoint[]){popup_point_mix(left, right, x1 / size.x),
+                       popup_point_mix(left, right, x2 / size.x)},
+        2);
+  stroke(cr, HORIZON, 1.5);
+  for (int side = 0; side < 2; side++) {
+    PopupPoint handle = popup_point_mix(left, right, fabs(side - POPUP_HANDLE_INSET));
+    cairo_arc(cr, handle.x * size.x, handle.y * size.y, HANDLE_PIXELS, 0, 2 * G_PI);
+    stroke(cr, HORIZON, 2);
+  }
+}
