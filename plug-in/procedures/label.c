@@ -75,7 +75,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
   g_autofree GimpLayer **selected = gimp_image_get_selected_layers(image);
   popup_change_labels(document);
   gimp_progress_update(1);
-  gimp_displays_flush();
+  if (!scripted) /* even without a display, this composites the whole image */
+    gimp_displays_flush();
   if (mode == GIMP_RUN_INTERACTIVE) {
     gimp_progress_end();
     popup_edit(gimp_procedure_get_plug_in(procedure), &document, selected);

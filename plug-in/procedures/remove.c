@@ -7,7 +7,8 @@
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
                            GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data) {
   popup_change_remove_all(image);
-  gimp_displays_flush();
+  if (mode != GIMP_RUN_NONINTERACTIVE)
+    gimp_displays_flush();
   return popup_procedure_finish(procedure, NULL);
 }
 

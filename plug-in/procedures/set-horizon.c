@@ -40,7 +40,8 @@ static gboolean set_horizon(GimpProcedure *procedure, GimpRunMode mode, GimpProc
   }
   PopupHorizon line = {left / height, right / height};
   popup_change_horizon(document, popup_horizon_convert(line, &canvas, frame), TRUE);
-  gimp_displays_flush();
+  if (mode != GIMP_RUN_NONINTERACTIVE)
+    gimp_displays_flush();
   return TRUE;
 }
 
