@@ -35,17 +35,24 @@ def label_loss(logits: Tensor, classes: Tensor) -> Tensor:
     return -(both * (1 + (OBJECT_WEIGHT - 1) * near_object)).mean() / 2
 
 
+def spread_loss(error: Tensor, log_scale: Tensor) -> Tensor:
+    """Fits the scale of a Laplace distribution to the errors, without changing them."""
+    return 0.3 * (error.detach() * (-log_scale).exp() + log_scale)
+
+
 def horizon_loss(votes: Tensor, truth: Tensor) -> Tensor:
     true_height, true_slope, weight = truth.unbind(1)
     height, slope, log_scale, slope_log_scale = count_votes(votes)
     y, x = cell_centres(votes.shape[2])[:, None], cell_centres(votes.shape[3])
     offsets = (true_height.view(-1, 1, 1) + true_slope.view(-1, 1, 1) * x - y) / OFFSET_UNIT_PX
     each_cell = (votes[:, 0] - offsets).abs().mean((1, 2))
-    errors = torch.stack([(height - true_height) / OFFSET_UNIT_PX, (slope - true_slope) / SLOPE_UNIT])
-    errors, logs = errors.abs(), torch.stack([log_scale, slope_log_scale])
-    laplace = errors.detach() * (-logs).exp() + logs
-    by_height = weight * (each_cell + 3 * errors[0] + 0.3 * laplace[0])
-    return (by_height + errors[1] + 0.3 * laplace[1]).mean()
+    height_error = (height - true_height).abs() / OFFSET_UNIT_PX
+    by_height = each_cell + 3 * height_error + spread_loss(height_error, log_scale)
+    # Squared errors: half of the views are level, so absolute ones would settle on no slope at all.
+    each_slope = (votes[:, 3] - true_slope.view(-1, 1, 1) / SLOPE_UNIT).square().mean((1, 2))
+    slope_error = (slope - true_slope).abs() / SLOPE_UNIT
+    by_slope = each_slope + 2 * slope_error.square() + spread_loss(slope_error, slope_log_scale)
+    return (weight * by_height + by_slope).mean()
 
 
 def losses(student: Student, batch: View) -> Tensor:
