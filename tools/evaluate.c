@@ -16,6 +16,8 @@ typedef struct {
   const PopupSample *sample;
   double confusion[CLASSES][CLASSES]; /* pixels, by true class and then by given class */
   double near_edges, right_near_edges;
+  double shared_objects,
+      all_objects; /* pixels that both maps call an object, and that either does */
   double confidence;
   int photos;
   GError *error;
@@ -40,12 +42,20 @@ static gboolean is_near_edge(const PopupImage *truth, int x, int y) {
   return FALSE;
 }
 
+static void compare_kinds(PopupLabel wanted, PopupLabel given, Score *score) {
+  if (wanted == POPUP_LABEL_NONE || wanted == POPUP_LABEL_VERTICAL)
+    return;
+  score->shared_objects += wanted == POPUP_LABEL_OBJECT && given == POPUP_LABEL_OBJECT;
+  score->all_objects += wanted == POPUP_LABEL_OBJECT || given == POPUP_LABEL_OBJECT;
+}
+
 static void compare(const PopupImage *truth, const PopupImage *labels, Score *score) {
   for (int y = 0; y < truth->height; y++)
     for (int x = 0; x < truth->width; x++) {
       PopupLabel wanted = popup_label_class(*popup_image_at(truth, x, y));
       PopupLabel given = popup_label_class(*popup_image_at(labels, x, y));
       score->confusion[wanted][given]++;
+      compare_kinds(*popup_image_at(truth, x, y), *popup_image_at(labels, x, y), score);
       if (wanted != POPUP_LABEL_NONE && is_near_edge(truth, x, y)) {
         score->near_edges++;
         score->right_near_edges += given == wanted;
@@ -98,6 +108,8 @@ static Score add_up(const Score *scores, int count, const char *source) {
         total.confusion[wanted][given] += scores[i].confusion[wanted][given];
     total.near_edges += scores[i].near_edges;
     total.right_near_edges += scores[i].right_near_edges;
+    total.shared_objects += scores[i].shared_objects;
+    total.all_objects += scores[i].all_objects;
     total.photos++;
   }
   return total;
@@ -125,12 +137,14 @@ static double percent_right(const Score *score) {
 
 static void print_source(const Score *scores, int count, const char *source) {
   Score total = add_up(scores, count, source);
-  g_print("%-12s %6d %12.2f%% %19.2f%%\n", source ? source : "all", total.photos,
-          percent_right(&total), percent(total.right_near_edges, total.near_edges));
+  g_print("%-12s %6d %12.2f%% %19.2f%% %11.2f%%\n", source ? source : "all", total.photos,
+          percent_right(&total), percent(total.right_near_edges, total.near_edges),
+          percent(total.shared_objects, total.all_objects));
 }
 
 static void print_sources(const Score *scores, int count) {
-  g_print("%-12s %6s %13s %20s\n", "source", "photos", "pixels right", "within 3 px of edges");
+  g_print("%-12s %6s %13s %20s %12s\n", "source", "photos", "pixels right", "within 3 px of edges",
+          "object IoU");
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (int i = 0; i < count; i++)
     if (g_hash_table_add(seen, scores[i].sample->source))

@@ -26,7 +26,9 @@ def prepare_lessons(folders: list[Path], seed: int, cache: Path) -> list[Lesson]
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run train", description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path, help="data folders, with or without labels")
+    parser.add_argument(
+        "folders", nargs="+", type=Path, help="data folders, with or without labels"
+    )
     parser.add_argument("--work", required=True, type=Path, help="for checkpoints and the model")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)

@@ -56,7 +56,8 @@ def read_folder(folder: Path, longest_side: int = 512) -> list[Photo]:
     horizons = read_horizons(folder / "horizons.csv")
     photos = []
     for path in sorted((folder / "images").iterdir()):
-        image = ImageOps.exif_transpose(Image.open(path)).convert("RGB")
+        image = Image.open(path).convert("RGB")
+        ImageOps.exif_transpose(image, in_place=True)
         image.thumbnail((longest_side, longest_side))
         pixels = torch.from_numpy(np.array(image)).permute(2, 0, 1)
         labels = read_labels(folder / "labels" / f"{path.stem}.png", image.size)
