@@ -4,12 +4,11 @@
 
 #include "base/error.h"
 #include "label/classic/classic.h"
+#include "label/confidence.h"
 #include "label/horizon-evidence.h"
-#include "label/likelihoods.h"
 #include "label/network/network.h"
 
 #define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
-#define ENOUGH_OF_A_CLASS 0.05              /* of the photo */
 
 /* "auto" takes the first. */
 static const PopupMethod *const METHODS[] = {
@@ -97,18 +96,6 @@ void popup_labeller_free(PopupLabeller *labeller) {
   g_free(labeller);
 }
 
-/* How sure the labels are, and less if there is no ground for things to stand on. */
-static double find_confidence(const PopupImage *likelihoods) {
-  double area = (double)popup_image_area(likelihoods), sure = 0, ground = 0;
-  for (gsize i = 0; i < popup_image_bytes(likelihoods); i += POPUP_LABEL_COUNT) {
-    PopupLabel label = popup_likeliest_class(likelihoods->pixels + i);
-    sure += popup_likelihood_of_class(likelihoods->pixels + i, label) / 255.0;
-    ground += label == POPUP_LABEL_GROUND;
-  }
-  double confidence = pow(MIN(sure / area, 1), 4);
-  return confidence * (3 + MIN(ground / area / ENOUGH_OF_A_CLASS, 1)) / 4;
-}
-
 PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
                              double exif_field_of_view, guint32 seed, const PopupTask *task,
                              GError **error) {
@@ -119,7 +106,7 @@ PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *ph
     return NULL;
   g_autoptr(PopupAnalysis) analysis = popup_analysis_new(
       estimate.likelihoods, popup_perspective_find(photo, &estimate, exif_field_of_view),
-      find_confidence(estimate.likelihoods));
+      popup_confidence_find(estimate.likelihoods));
   return popup_task_advance(task, 1, error) ? g_steal_pointer(&analysis) : NULL;
 }
 

@@ -24,6 +24,15 @@ def prepare_lessons(folders: list[Path], seed: int, cache: Path) -> list[Lesson]
     return [Lesson(**fields) for fields in torch.load(cache)]
 
 
+def claim(work: Path, settings: str) -> None:
+    """Keeps a run from going on with the lessons and the checkpoint of another."""
+    work.mkdir(parents=True, exist_ok=True)
+    path = work / "settings.txt"
+    if any(work.glob("*.pt")) and path.exists() and path.read_text() != settings:
+        raise SystemExit(f"{work} holds a run with other settings: {path.read_text()}")
+    path.write_text(settings)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run train", description=__doc__)
     parser.add_argument(
@@ -34,7 +43,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 
-    arguments.work.mkdir(parents=True, exist_ok=True)
+    folders = " ".join(str(folder.resolve()) for folder in arguments.folders)
+    claim(arguments.work, f"{folders} --steps {arguments.steps} --seed {arguments.seed}")
     lessons = prepare_lessons(arguments.folders, arguments.seed, arguments.work / "lessons.pt")
     student = train(lessons, arguments.steps, arguments.seed, arguments.work / "checkpoint.pt")
     (arguments.work / "network.model").write_bytes(export(student))

@@ -46,8 +46,9 @@ def read_horizons(path: Path) -> dict[str, tuple[float, float]]:
 def read_labels(path: Path, size: tuple[int, int]) -> Tensor | None:
     if not path.exists():
         return None
-    labels = np.array(Image.open(path).resize(size, Image.Resampling.NEAREST))
-    if labels.ndim != 2 or labels.max() >= LABEL_COUNT:
+    image = Image.open(path)
+    labels = np.array(image.resize(size, Image.Resampling.NEAREST))
+    if image.mode != "L" or labels.max() >= LABEL_COUNT:
         raise SystemExit(f"{path} must hold label numbers as grey levels, from 0 to 7.")
     return torch.from_numpy(labels)
 
@@ -55,13 +56,17 @@ def read_labels(path: Path, size: tuple[int, int]) -> Tensor | None:
 def read_folder(folder: Path, longest_side: int = 512) -> list[Photo]:
     horizons = read_horizons(folder / "horizons.csv")
     photos = []
-    for path in sorted((folder / "images").iterdir()):
+    for path in sorted(folder.glob("images/*")):
+        if path.suffix.lower() not in Image.registered_extensions():
+            continue
         image = Image.open(path).convert("RGB")
         ImageOps.exif_transpose(image, in_place=True)
         image.thumbnail((longest_side, longest_side))
         pixels = torch.from_numpy(np.array(image)).permute(2, 0, 1)
         labels = read_labels(folder / "labels" / f"{path.stem}.png", image.size)
         photos.append(Photo(path.stem, pixels, labels, horizons.get(path.stem)))
+    if not photos:
+        raise SystemExit(f"There are no photos in {folder / 'images'}.")
     return photos
 
 

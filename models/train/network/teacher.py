@@ -151,7 +151,7 @@ class Teacher:
             raise SystemExit("Training needs some photos with labels, and some with horizons.")
         self.label_head = fit_head(labels, CLASSES * CELLS**2, label_loss, steps)
         self.horizon_head = fit_head(horizons, 2, offset_loss, steps // 2)
-        # Snapshots are few but varied, so they choose half of the components.
+        # Photos without labels are few but varied, so they are sampled more densely.
         sample = torch.cat(
             [
                 grid.flatten(0, 1)[:: 11 if photo.labels is None else 29, -WIDTH:]

@@ -1,5 +1,6 @@
 unit_tests += files(
   'test-analysis.c',
+  'test-confidence.c',
   'test-constellation.c',
   'test-long-lines.c',
   'test-superpixels.c',

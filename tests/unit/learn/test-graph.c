@@ -116,10 +116,10 @@ static void test_overflow(void) {
 /* Whatever the checks let through, XNNPACK must run. */
 static void test_changed_nodes(void) {
   int accepted = 0;
-  for (gsize field = 0; field < sizeof SOUND.nodes / sizeof(gint32); field++)
+  for (gsize offset = 0; offset < sizeof SOUND.nodes; offset += sizeof(gint32))
     for (gint32 number = -1; number <= NODES; number++) {
       Design design = SOUND;
-      memcpy((char *)design.nodes + field * sizeof number, &number, sizeof number);
+      memcpy((char *)design.nodes + offset, &number, sizeof number);
       g_autoptr(GError) error = NULL;
       if (isfinite(run_on_ones(&design, &error)))
         accepted++;

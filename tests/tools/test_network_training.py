@@ -1,0 +1,61 @@
+"""The network's trainer. These need PyTorch; docs/training.md says how to run them."""
+
+import random
+
+import pytest
+
+torch = pytest.importorskip("torch", reason="only training needs PyTorch")
+
+from network import student, training, views  # noqa: E402
+from network.export import export  # noqa: E402
+from network.photos import CLASSES, GROUND, SKY  # noqa: E402
+from network.teacher import HINTS, Lesson  # noqa: E402
+
+HORIZON = (0.4, 0.55)
+
+
+def plain():
+    """White sky over black ground."""
+    sky = (torch.arange(240)[:, None] + 0.5) / 240 < torch.linspace(*HORIZON, 320)
+    pixels = (sky * 255).byte().expand(3, -1, -1)
+    classes = torch.zeros(CLASSES, 120, 160, dtype=torch.uint8)
+    classes[SKY] = pixels[0, ::2, ::2]
+    classes[GROUND] = 255 - classes[SKY]
+    return Lesson("drawn", True, pixels, classes, torch.ones(HINTS, 4, 4), HORIZON, 1.0)
+
+
+@pytest.mark.parametrize("frame", views.SMALL_FRAMES[1:])
+def test_horizon_and_classes_follow_the_crop(frame):
+    random.seed(0)
+    torch.manual_seed(0)
+    for _ in range(20):
+        view = views.crop_view(plain(), frame, 1.1)
+        height, slope, _ = view.horizon
+        x = torch.arange(frame[1]) + 0.5 - frame[1] / 2
+        expected = (frame[0] / 2 + height + slope * x).clamp(0, frame[0])
+        assert (view.colours[0].sum(0) - expected).abs().max() < 2.5
+        assert (view.classes[SKY].mean() - view.colours.mean()).abs() < 0.02
+
+
+def test_strided_gradient_is_pytorchs():
+    x, weight = torch.randn(2, 4, 8, 12, requires_grad=True), torch.randn(4, 1, 5, 5)
+    ours = student.StridedDepthwise.apply(x, weight)
+    theirs = torch.nn.functional.conv2d(x, weight, None, 2, 2, groups=4)
+    torch.testing.assert_close(*(torch.autograd.grad(y.square().sum(), x) for y in (ours, theirs)))
+
+
+def test_a_resumed_run_gives_the_same_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "CHECKPOINT_STEPS", 2)
+    monkeypatch.setattr(training, "BATCH", 2)
+    whole = export(training.train([plain()], 4, 0, tmp_path / "whole.pt"))
+    save = training.save
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise InterruptedError
+
+    with monkeypatch.context() as patch, pytest.raises(InterruptedError):
+        patch.setattr(training, "save", save_and_stop)
+        training.train([plain()], 4, 0, tmp_path / "broken.pt")
+    assert export(training.train([plain()], 4, 0, tmp_path / "broken.pt")) == whole
+    assert export(training.train([plain()], 4, 1, tmp_path / "other.pt")) != whole
