@@ -1,4 +1,4 @@
 model_resources = []
-foreach method : with_network ? ['classic', 'network'] : ['classic']
-  model_resources += gnome.compile_resources(method, method + '.gresource.xml', c_name: 'popup_' + method)
+foreach name : ['classic', 'strokes'] + (with_network ? ['network'] : [])
+  model_resources += gnome.compile_resources(name, name + '.gresource.xml', c_name: 'popup_' + name)
 endforeach

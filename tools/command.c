@@ -26,3 +26,13 @@ int popup_command_fail(const GError *error) {
   g_printerr("%s: %s\n", g_get_prgname(), error->message);
   return EXIT_FAILURE;
 }
+
+gboolean popup_pass_on_first_error(GError **errors, int count, GError **error) {
+  gboolean failed = FALSE;
+  for (int i = 0; i < count; i++)
+    if (errors[i]) {
+      g_propagate_error(failed ? NULL : error, errors[i]);
+      failed = TRUE;
+    }
+  return !failed;
+}

@@ -9,3 +9,6 @@ gboolean popup_command_parse(const char *arguments, const char *summary,
 
 /* Prints `error` and returns the exit status. */
 int popup_command_fail(const GError *error);
+
+/* Passes on the first of `errors` that is set, and frees the others. TRUE if none is. */
+gboolean popup_pass_on_first_error(GError **errors, int count, GError **error);

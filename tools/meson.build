@@ -3,6 +3,7 @@ tool_support = declare_dependency(
     'tool-support',
     'command.c',
     'data-folder.c',
+    'simulated-user.c',
     dependencies: core.partial_dependency(compile_args: true, includes: true),
   ),
   include_directories: '.',
@@ -17,3 +18,4 @@ png = dependency('libpng', required: false)
 if png.found()
   executable('popup-evaluate-depth', 'evaluate-depth.c', dependencies: [tool_support, png])
 endif
+executable('popup-evaluate-strokes', 'evaluate-strokes.c', dependencies: tool_support)

@@ -40,10 +40,6 @@ void popup_field_blur(PopupField *field, float reach) {
   sweep(field, no_change, no_change, &(float){expf(-1 / reach)});
 }
 
-static guint16 change(const guint8 *a, const guint8 *b) {
-  return (guint16)(ABS(a[0] - b[0]) + ABS(a[1] - b[1]) + ABS(a[2] - b[2]));
-}
-
 void popup_field_blur_within_edges(PopupField *field, const PopupImage *guide, float reach,
                                    float contrast) {
   g_assert(guide->width == field->width && guide->height == field->height);
@@ -52,8 +48,8 @@ void popup_field_blur_within_edges(PopupField *field, const PopupImage *guide, f
   for (int y = 0, i = 0; y < guide->height; y++)
     for (int x = 0; x < guide->width; x++, i++) {
       const guint8 *pixel = popup_image_at(guide, x, y);
-      across[i] = change(pixel, popup_image_at(guide, MAX(x - 1, 0), y));
-      down[i] = change(pixel, popup_image_at(guide, x, MAX(y - 1, 0)));
+      across[i] = (guint16)popup_colour_change(pixel, popup_image_at(guide, MAX(x - 1, 0), y));
+      down[i] = (guint16)popup_colour_change(pixel, popup_image_at(guide, x, MAX(y - 1, 0)));
     }
   for (int round = 0; round < ROUNDS; round++) {
     float shares[MAX_CHANGE + 1];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* Rows run from the top with no padding, and channels are interleaved. Images are counted
  * references, and nobody changes one after the function that made it has returned it. */
@@ -36,4 +37,22 @@ static inline gsize popup_image_area(const PopupImage *image) {
 
 static inline gsize popup_image_bytes(const PopupImage *image) {
   return popup_image_area(image) * image->channels;
+}
+
+/* The sum of the differences in red, green and blue. */
+static inline int popup_colour_change(const guint8 *a, const guint8 *b) {
+  return ABS(a[0] - b[0]) + ABS(a[1] - b[1]) + ABS(a[2] - b[2]);
+}
+
+/* Where the run of equal values that holds row[x] ends, or `limit`. */
+static inline int popup_run_end(const guint8 *row, int x, int limit) {
+  guint8 value = row[x];
+  for (guint64 word; x + 8 <= limit; x += 8) {
+    memcpy(&word, row + x, 8);
+    if (word != value * G_GUINT64_CONSTANT(0x0101010101010101))
+      break;
+  }
+  while (x < limit && row[x] == value)
+    x++;
+  return x;
 }

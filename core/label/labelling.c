@@ -7,8 +7,8 @@
 #include "label/edges/enlarge.h"
 #include "label/edges/settle.h"
 #include "label/edges/skyline.h"
+#include "label/strokes/spread.h"
 
-#define SMALL_AREA (400 * 300) /* pixels */
 #define PIXELS_PER_RANGE 65536
 
 typedef struct {
@@ -46,11 +46,14 @@ PopupImage *popup_label_photo(const PopupImage *photo, const PopupAnalysis *anal
                               const PopupImage *corrections, gboolean spread, const PopupTask *task,
                               GError **error) {
   g_autoptr(PopupImage) detail = popup_image_fit_area(photo, POPUP_LABEL_DETAIL_AREA);
-  g_autoptr(PopupImage) small = popup_image_fit_area(detail, SMALL_AREA);
-  g_autoptr(PopupImage) likelihoods =
+  g_autoptr(PopupImage) small = popup_image_fit_area(detail, POPUP_LABEL_SMALL_AREA);
+  g_autoptr(PopupImage) analysed =
       popup_image_resize(analysis->likelihoods, small->width, small->height);
   if (!popup_task_advance(task, 0.3, error))
     return NULL;
+  g_autoptr(PopupImage) likelihoods = corrections && spread
+                                          ? popup_spread_strokes(small, analysed, corrections)
+                                          : popup_image_ref(analysed);
   g_autoptr(PopupImage) small_labels = popup_settle_labels(small, likelihoods);
   g_autoptr(PopupImage) detail_labels = popup_enlarge_labels(small_labels, small, detail);
   popup_trace_skyline(detail, likelihoods, detail_labels);

@@ -3,6 +3,9 @@
 
 #include "label/analysis.h"
 
+/* Pixels; strokes spread, and labels are decided, on a copy of this area. */
+#define POPUP_LABEL_SMALL_AREA (400 * 300)
+
 /* Pixels; enough to show twigs and poles. A copy from popup_image_fit_area() with this area gets
  * the same labels as the photo, but for the last sharpening of their borders. */
 #define POPUP_LABEL_DETAIL_AREA (1200 * 900)

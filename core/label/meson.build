@@ -7,3 +7,4 @@ subdir('edges')
 if with_network
   subdir('network')
 endif
+subdir('strokes')

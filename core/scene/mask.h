@@ -23,19 +23,6 @@ static inline PopupBox popup_box_grow(PopupBox box, int margin, const PopupImage
                     MIN(box.right + margin, image->width), MIN(box.bottom + margin, image->height)};
 }
 
-/* Where the run of equal values that holds row[x] ends, or `limit`. */
-static inline int popup_run_end(const guint8 *row, int x, int limit) {
-  guint8 value = row[x];
-  for (guint64 word; x + 8 <= limit; x += 8) {
-    memcpy(&word, row + x, 8);
-    if (word != value * G_GUINT64_CONSTANT(0x0101010101010101))
-      break;
-  }
-  while (x < limit && row[x] == value)
-    x++;
-  return x;
-}
-
 /* Whether a one-channel image is not zero at (x, y), which may be outside it. */
 static inline gboolean popup_mask_has(const PopupImage *mask, int x, int y) {
   return x >= 0 && y >= 0 && x < mask->width && y < mask->height &&

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "command.h"
+#include "common/progress.h"
 #include "data-folder.h"
 #include "label/classic/classic.h"
 #include "stages.h"
@@ -11,38 +12,21 @@
 #define DEFAULT_TREES 400
 #define MAX_TREES 10000
 #define NO_FOLD (-1)
-#define PROGRESS_MARKS 40
-
-typedef struct {
-  PopupTask task;
-  int marks;
-} Progress;
-
-static void show_progress(double fraction, gpointer data) {
-  Progress *progress = data;
-  for (; progress->marks < (int)(fraction * PROGRESS_MARKS); progress->marks++)
-    g_printerr(progress->marks == PROGRESS_MARKS - 1 ? ". done\n" : ".");
-}
-
-static const PopupTask *start(Progress *progress, const char *step) {
-  g_printerr("%-32s", step);
-  *progress = (Progress){.task = {.progress = show_progress, .data = progress}};
-  return &progress->task;
-}
 
 static GBytes *train_forests(const PopupTrainingSet *set, PopupClassicModel model, int trees,
                              GRand *random) {
-  Progress progress;
+  PopupProgress progress;
   int first_trees = (trees + 1) / 2;
   g_autofree PopupTree *constellation_trees = popup_learn_constellation_trees(
-      set, NO_FOLD, first_trees, random, start(&progress, "Constellation trees"));
+      set, NO_FOLD, first_trees, random, popup_progress_start(&progress, "Constellation trees"));
   g_autofree PopupTree *without_even = popup_learn_constellation_trees(
-      set, 0, first_trees, random, start(&progress, "The same, on half of the photos"));
+      set, 0, first_trees, random,
+      popup_progress_start(&progress, "The same, on half of the photos"));
   g_autofree PopupTree *without_odd = popup_learn_constellation_trees(
-      set, 1, first_trees, random, start(&progress, "The same, on the other half"));
+      set, 1, first_trees, random, popup_progress_start(&progress, "The same, on the other half"));
   PopupForest unseen[] = {{without_even, first_trees}, {without_odd, first_trees}};
-  g_autofree PopupTree *context_trees =
-      popup_learn_context_trees(set, unseen, trees, random, start(&progress, "Context trees"));
+  g_autofree PopupTree *context_trees = popup_learn_context_trees(
+      set, unseen, trees, random, popup_progress_start(&progress, "Context trees"));
   model.constellation_forest = (PopupForest){constellation_trees, first_trees};
   model.context_forest = (PopupForest){context_trees, trees};
   return popup_classic_model_write(&model);
@@ -50,17 +34,18 @@ static GBytes *train_forests(const PopupTrainingSet *set, PopupClassicModel mode
 
 static GBytes *train(const GPtrArray *samples, int trees, guint32 seed, GError **error) {
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-  Progress progress;
+  PopupProgress progress;
   PopupTextons textons;
   PopupDensity pairwise[POPUP_PAIR_FEATURES];
   g_printerr("Training on %u photos\n", samples->len);
   if (!popup_learn_textons(samples, random, &textons, error))
     return NULL;
-  g_autoptr(PopupTrainingSet) set =
-      popup_training_set_load(samples, &textons, start(&progress, "Superpixels"), error);
+  g_autoptr(PopupTrainingSet) set = popup_training_set_load(
+      samples, &textons, popup_progress_start(&progress, "Superpixels"), error);
   if (!set || !popup_learn_pairwise(set, random, pairwise, error))
     return NULL;
-  popup_form_training_constellations(set, pairwise, random, start(&progress, "Constellations"));
+  popup_form_training_constellations(set, pairwise, random,
+                                     popup_progress_start(&progress, "Constellations"));
   return train_forests(set, (PopupClassicModel){.textons = &textons, .pairwise = pairwise}, trees,
                        random);
 }

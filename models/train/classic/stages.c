@@ -1,7 +1,8 @@
 #include "stages.h"
 
 #include "base/error.h"
-#include "learn/boosting.h"
+#include "common/examples.h"
+#include "common/progress.h"
 
 #define PAIRS 40000 /* of each sort: same label, and different labels */
 #define PAIR_TRIES (20 * PAIRS)
@@ -72,39 +73,7 @@ void popup_form_training_constellations(PopupTrainingSet *set, const PopupDensit
   popup_for_each(set->count, form_view, &(Forming){set, pairwise, g_rand_int(random)}, task);
 }
 
-/* Examples as they are gathered. */
-typedef struct {
-  GArray *features, *truths, *weights;
-} Table;
-
-static Table table_new(guint row_size) {
-  return (Table){g_array_new(FALSE, FALSE, row_size),
-                 g_array_new(FALSE, FALSE, sizeof(PopupClassShares)),
-                 g_array_new(FALSE, FALSE, sizeof(float))};
-}
-
-static void table_add(const Table *table, gconstpointer features, PopupClassShares truth,
-                      float weight) {
-  g_array_append_vals(table->features, features, 1);
-  g_array_append_val(table->truths, truth);
-  g_array_append_val(table->weights, weight);
-}
-
-/* Frees the table. */
-static PopupTree *table_boost(const Table *table, int tree_count, GRand *random,
-                              const PopupTask *task) {
-  PopupExamples examples = {(const float *)table->features->data,
-                            (const PopupClassShares *)table->truths->data,
-                            (const float *)table->weights->data, (int)table->weights->len,
-                            (int)(g_array_get_element_size(table->features) / sizeof(float))};
-  PopupTree *trees = popup_boost(&examples, tree_count, g_rand_int(random), task);
-  g_array_unref(table->features);
-  g_array_unref(table->truths);
-  g_array_unref(table->weights);
-  return trees;
-}
-
-static void add_constellations(const Table *table, const PopupView *view) {
+static void add_constellations(const PopupExampleTable *table, const PopupView *view) {
   const PopupConstellations *constellations = view->constellations;
   g_autofree PopupClassShares *truths = g_new0(PopupClassShares, constellations->count);
   for (int set = 0; set < POPUP_CONSTELLATION_SETS; set++)
@@ -114,21 +83,21 @@ static void add_constellations(const Table *table, const PopupView *view) {
   for (int k = 0; k < constellations->count; k++) {
     PopupClassShares label = {0};
     label.of[true_class(&truths[k])] = 1;
-    table_add(table, &constellations->features[k], label, known_area(&truths[k]));
+    popup_example_table_add(table, &constellations->features[k], label, known_area(&truths[k]));
   }
 }
 
 PopupTree *popup_learn_constellation_trees(const PopupTrainingSet *set, int skipped_fold,
                                            int tree_count, GRand *random, const PopupTask *task) {
-  Table table = table_new(sizeof(PopupConstellationFeatures));
+  g_auto(PopupExampleTable) table = popup_example_table_new(sizeof(PopupConstellationFeatures));
   for (int i = 0; i < set->count; i++)
     if (fold_of(i) != skipped_fold)
       add_constellations(&table, &set->views[i]);
-  return table_boost(&table, tree_count, random, task);
+  return popup_example_table_boost(&table, tree_count, random, task);
 }
 
-static void add_superpixels(const Table *table, const PopupView *view, PopupForest forest,
-                            GRand *random) {
+static void add_superpixels(const PopupExampleTable *table, const PopupView *view,
+                            PopupForest forest, GRand *random) {
   g_autofree PopupClassShares *likelihoods =
       popup_constellations_label(view->constellations, view->survey, forest);
   g_autofree PopupContextFeatures *features = popup_context_features(view->survey, likelihoods);
@@ -140,14 +109,14 @@ static void add_superpixels(const Table *table, const PopupView *view, PopupFore
     truth.of[POPUP_CLASS_VERTICAL] -= truth.of[POPUP_CLASS_VEGETATION];
     for (int c = 0; c < POPUP_TREE_CLASSES; c++)
       truth.of[c] /= area;
-    table_add(table, &features[i], truth, MAX(area, SURE_PICK_AREA));
+    popup_example_table_add(table, &features[i], truth, MAX(area, SURE_PICK_AREA));
   }
 }
 
 PopupTree *popup_learn_context_trees(const PopupTrainingSet *set, const PopupForest unseen[2],
                                      int tree_count, GRand *random, const PopupTask *task) {
-  Table table = table_new(sizeof(PopupContextFeatures));
+  g_auto(PopupExampleTable) table = popup_example_table_new(sizeof(PopupContextFeatures));
   for (int i = 0; i < set->count; i++)
     add_superpixels(&table, &set->views[i], unseen[fold_of(i)], random);
-  return table_boost(&table, tree_count, random, task);
+  return popup_example_table_boost(&table, tree_count, random, task);
 }

@@ -24,7 +24,3 @@ PopupTrainingSet *popup_training_set_load(const GPtrArray *samples, const PopupT
                                           const PopupTask *task, GError **error);
 void popup_training_set_free(PopupTrainingSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupTrainingSet, popup_training_set_free)
-
-/* Calls `func` in parallel with each index below `count`, and reports progress. */
-void popup_for_each(int count, void (*func)(int index, gpointer data), gpointer data,
-                    const PopupTask *task);

@@ -1,0 +1,1 @@
+core_sources += files('clues.c', 'patches.c', 'routes.c', 'spread.c')
