@@ -16,6 +16,7 @@
 #define MIN_VIEW_HEIGHT 220
 #define MESSAGE_TOP 42 /* just under the tabs */
 #define WORKING_OPACITY 0.6
+#define LOW_CONFIDENCE 0.5
 #define NOTICE_SECONDS 8
 
 enum { RESPONSE_EXPORT = 1, RESPONSE_DEPTH, RESPONSE_FLY_THROUGH };
@@ -27,6 +28,7 @@ typedef struct {
   GtkWidget *dialog, *model_view, *photo_view, *brushes, *camera;
   GtkWidget *working, *confidence, *bar, *icon, *message;
   guint notice_timer;
+  gboolean has_result;
 } Editor;
 
 static void editor_free(gpointer data) {
@@ -165,6 +167,9 @@ GtkWidget *popup_editor_new(const char *name, GFile *model, PopupOutbox outbox) 
 
 static void show_result(Editor *self, const PopupNews *news) {
   const PopupResult *result = news->result;
+  if (!self->has_result && result->confidence < LOW_CONFIDENCE && !result->has_strokes)
+    show_message(self, _("This photo is a hard one. Under “Photo and Lines”, stripes show where to check the labels."), FALSE);
+  self->has_result = TRUE;
   popup_model_view_show(self->model_view, result);
   popup_photo_view_show(self->photo_view, news);
   popup_brush_panel_tell(self->brushes, news);

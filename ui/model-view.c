@@ -13,9 +13,6 @@
 #define MOVING_PIXELS 1.0e6
 #define SETTLE_MS 120
 
-/* From the photo's own camera every model looks right, so the preview starts beside it. */
-static const PopupView FIRST_VIEW = {.yaw = 12, .pitch = 8};
-
 typedef struct {
   GtkWidget *area;
   PopupResult *result;
@@ -172,7 +169,6 @@ static gboolean type(GtkWidget *area, GdkEventKey *event, ModelView *self) {
 
 GtkWidget *popup_model_view_new(void) {
   ModelView *self = g_new0(ModelView, 1);
-  self->view = FIRST_VIEW;
   self->area = g_object_new(GTK_TYPE_DRAWING_AREA, "expand", TRUE, "can-focus", TRUE, "events",
                             GDK_BUTTON_PRESS_MASK | GDK_BUTTON_MOTION_MASK | GDK_SCROLL_MASK |
                                 GDK_SMOOTH_SCROLL_MASK,
@@ -198,10 +194,20 @@ GtkWidget *popup_model_view_new(void) {
   return box;
 }
 
+/* From the photo's own camera every model looks right, so the preview starts a little beside it:
+ * less with a long lens or a deep scene, or near things would leave the picture. */
+static PopupView first_view(const PopupResult *result) {
+  double leverage = result->scene->subject_depth / result->scene->near_depth - 1;
+  double degrees = fmin(result->perspective.field_of_view, 60) / fmax(1.5 * leverage, 1);
+  return (PopupView){.yaw = degrees / 5, .pitch = degrees / 12, .zoom = -0.15};
+}
+
 void popup_model_view_show(GtkWidget *widget, const PopupResult *result) {
   ModelView *self = g_object_get_data(G_OBJECT(widget), "model-view");
   if (result == self->result)
     return;
+  if (!get_scene(self) && result->scene)
+    self->view = first_view(result);
   popup_result_set(&self->result, result);
   moved(self);
 }

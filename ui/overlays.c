@@ -4,8 +4,9 @@
 #include "ui/widgets.h"
 
 #define STRIPE_PIXELS 7
+#define STRIPE_OPACITY 0.55
 #define HANDLE_PIXELS 5.0
-#define GRID_SQUARES 24   /* to each side of the camera */
+#define GRID_SQUARES 40   /* to each side of the camera */
 #define NEAREST_DEPTH 0.2 /* in squares */
 
 typedef struct {
@@ -65,7 +66,7 @@ void popup_draw_doubt(cairo_t *cr, PopupPoint size, const PopupResult *result) {
   const PopupImage *doubt = result->doubt;
   g_autoptr(PopupImage) mask = popup_image_new(doubt->width, doubt->height, 4);
   for (gsize i = 0; i < popup_image_area(doubt); i++)
-    mask->pixels[4 * i + 3] = doubt->pixels[i];
+    mask->pixels[4 * i + 3] = (guint8)(doubt->pixels[i] * STRIPE_OPACITY);
   cairo_push_group(cr);
   popup_paint_image(cr, mask, size.x, size.y);
   cairo_pattern_t *pattern = cairo_pop_group(cr);

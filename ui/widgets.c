@@ -1,5 +1,8 @@
 #include "ui/widgets.h"
 
+#include <gegl.h>
+#include <libgimpwidgets/gimpwidgets.h>
+
 #include "image/image-file.h"
 
 GtkWidget *popup_box_new(GtkOrientation orientation, GtkWidget *first, ...) {
@@ -28,7 +31,7 @@ GtkWidget *popup_request_button_new(const char *label, const char *tooltip, Popu
 GtkWidget *popup_note_new(const char *text) {
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "xalign", 0.0,
                                   "max-width-chars", 20, "hexpand", TRUE, NULL);
-  gtk_style_context_add_class(gtk_widget_get_style_context(label), GTK_STYLE_CLASS_DIM_LABEL);
+  gimp_label_set_attributes(GTK_LABEL(label), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
   return label;
 }
 

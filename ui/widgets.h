@@ -14,7 +14,7 @@ GtkWidget *popup_box_new(GtkOrientation orientation, GtkWidget *first, ...) G_GN
 GtkWidget *popup_request_button_new(const char *label, const char *tooltip, PopupOutbox *outbox,
                                     PopupRequest request);
 
-/* Dim text that wraps, and never makes the window wider. */
+/* Italic text that wraps, and never makes the window wider. */
 GtkWidget *popup_note_new(const char *text);
 
 /* Sets a toggle button without calling the handlers that were connected with `data`. */
