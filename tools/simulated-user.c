@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "base/geometry.h"
-#include "scene/components.h"
+#include "image/components.h"
+#include "scene/mask.h"
 
 #define DIRECTIONS 8
 

@@ -1,2 +1,2 @@
 core_sources += files('image.c', 'image-file.c', 'resample.c')
-core_sources += files('field.c', 'plane.c')
+core_sources += files('components.c', 'field.c', 'plane.c')

@@ -2,7 +2,6 @@ core_sources += files(
   'bleed.c',
   'build.c',
   'census.c',
-  'components.c',
   'cut.c',
   'delaunay.c',
   'drape.c',

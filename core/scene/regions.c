@@ -1,6 +1,6 @@
 #include "scene/regions.h"
 
-#include "scene/components.h"
+#include "image/components.h"
 
 /* In fractions of the grid's area. */
 #define MIN_SKY_AREA 0.00002

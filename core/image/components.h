@@ -1,7 +1,7 @@
 /* Connected components of a one-channel map, found run by run. */
 #pragma once
 
-#include "scene/mask.h"
+#include "image/image.h"
 
 typedef struct {
   int left, right, y;

@@ -1,4 +1,4 @@
-#include "scene/components.h"
+#include "image/components.h"
 
 static int find_first(PopupRun *runs, int run) {
   while (runs[run].component != run)
