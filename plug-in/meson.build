@@ -1,3 +1,19 @@
+# These know no GIMP, so unit tests and fuzzers can link them.
+plain_library = static_library(
+  'popup-plain',
+  'document/settings.c',
+  'document/tags.c',
+  'folder/listing.c',
+  'folder/page.c',
+  'folder/plan.c',
+  'folder/previews.c',
+  'folder/publish.c',
+  'folder/record.c',
+  'folder/report.c',
+  dependencies: core.partial_dependency(compile_args: true, includes: true),
+)
+plain = declare_dependency(link_with: plain_library, include_directories: '.', dependencies: core)
+
 plug_in_sources = files(
   'document/change.c',
   'document/document.c',
@@ -8,7 +24,6 @@ plug_in_sources = files(
   'document/label-layer.c',
   'document/paths.c',
   'document/photo.c',
-  'document/settings.c',
   'document/sketch.c',
   'document/stage.c',
   'document/store.c',
@@ -22,14 +37,7 @@ plug_in_sources = files(
   'editor/toolbox.c',
   'folder/batch.c',
   'folder/job.c',
-  'folder/listing.c',
   'folder/load.c',
-  'folder/page.c',
-  'folder/plan.c',
-  'folder/previews.c',
-  'folder/publish.c',
-  'folder/record.c',
-  'folder/report.c',
   'main.c',
   'procedures/depth.c',
   'procedures/export.c',
@@ -49,7 +57,7 @@ plug_in_folder = get_option('libdir') / 'gimp' / '3.0' / 'plug-ins' / meson.proj
 plug_in = executable(
   meson.project_name(),
   plug_in_sources,
-  dependencies: [core, ui, gimp],
+  dependencies: [plain, ui, gimp],
   # The archive for the plug-ins folder carries the libraries that GIMP does not bring.
   link_args: cc.get_supported_link_arguments('-Wl,--disable-new-dtags', '-Wl,-rpath,$ORIGIN/lib'),
   install: true,

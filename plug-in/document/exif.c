@@ -4,48 +4,22 @@
 #include "document/exif.h"
 
 #include "camera/lens.h"
+#include "document/tags.h"
 #include "image/resample.h"
 
 #define LIKENESS_SIDE 24     /* pixels */
 #define MIN_CORRELATION 0.95 /* between a picture and a scaled or retouched copy */
 
-typedef struct {
-  char *name; /* of the tag whose text comes next */
-  GHashTable *tags;
-} TagReader;
-
-static void start_tag(GMarkupParseContext *context, const char *element, const char **names,
-                      const char **values, gpointer data, GError **error) {
-  TagReader *reader = data;
-  g_set_str(&reader->name, g_strcmp0(names[0], "name") == 0 ? values[0] : NULL);
-}
-
-static void read_text(GMarkupParseContext *context, const char *text, gsize length, gpointer data,
-                      GError **error) {
-  TagReader *reader = data;
-  if (reader->name)
-    g_hash_table_insert(reader->tags, g_steal_pointer(&reader->name), g_strndup(text, length));
-}
-
 /* Takes `metadata`, which may be NULL. */
 static GHashTable *read_tags(GimpMetadata *metadata) {
-  TagReader reader = {.tags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-  if (metadata) {
-    static const GMarkupParser PARSER = {.start_element = start_tag, .text = read_text};
-    g_autofree char *xml = gimp_metadata_serialize(metadata);
-    g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&PARSER, 0, &reader, NULL);
-    g_markup_parse_context_parse(context, xml, -1, NULL);
-    g_object_unref(metadata);
-  }
-  g_free(reader.name);
-  return reader.tags;
+  g_autofree char *xml = metadata ? gimp_metadata_serialize(metadata) : NULL;
+  g_clear_object(&metadata);
+  return popup_tags_read(xml);
 }
 
 int popup_exif_orientation(GimpImage *image) {
   g_autoptr(GHashTable) tags = read_tags(gimp_image_get_metadata(image));
-  const char *text = g_hash_table_lookup(tags, "Exif.Image.Orientation");
-  guint64 value;
-  return text && g_ascii_string_to_unsigned(text, 10, 1, 8, &value, NULL) ? (int)value : 1;
+  return popup_tags_get_orientation(tags);
 }
 
 /* The file that the image was imported from, if it is still there, with its stored size. */

@@ -1,5 +1,7 @@
 #include "folder/load.h"
 
+#include <glib/gi18n-lib.h>
+
 /* GIMP would take minutes, and perhaps all memory, over a photo far past the limit. */
 static gboolean check_header(GFile *file, GError **error) {
   const char *path = g_file_peek_path(file);
@@ -14,8 +16,10 @@ static GimpImage *load_quietly(GFile *file, GError **error) {
   gimp_plug_in_set_pdb_error_handler(plug_in, GIMP_PDB_ERROR_HANDLER_PLUGIN);
   GimpImage *image = gimp_file_load(GIMP_RUN_NONINTERACTIVE, file);
   if (!image)
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                        gimp_pdb_get_last_error(gimp_get_pdb()));
+    g_set_error(
+        error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+        _("GIMP cannot open it: it is damaged, or in a format that GIMP does not read. (%s)"),
+        gimp_pdb_get_last_error(gimp_get_pdb()));
   gimp_plug_in_set_pdb_error_handler(plug_in, GIMP_PDB_ERROR_HANDLER_INTERNAL);
   return image;
 }

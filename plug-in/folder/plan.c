@@ -5,8 +5,9 @@
 typedef struct {
   GArray *jobs;
   const char *extension;
-  GHashTable *taken;   /* the folded names of models */
-  GHashTable *claimed; /* the exact names of those that a job has */
+  GHashTable *taken;     /* the folded names of models */
+  GHashTable *claimed;   /* the exact names of those that a job has */
+  GHashTable *stand_ins; /* the PopupFiles of XCFs, by their plain names */
 } Plan;
 
 static char *get_stem(const char *name) {
@@ -44,6 +45,22 @@ static int compare_claims(gconstpointer a, gconstpointer b) {
   return order ? order : compare_names(a, b);
 }
 
+/* Takes the jobs of XCFs that have a photo of their stem out of the plan. */
+static void find_stand_ins(Plan *plan) {
+  g_autoptr(GHashTable) lacking = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < plan->jobs->len; i++)
+    if (job_at(plan, i)->photo->kind != POPUP_FILE_XCF)
+      g_hash_table_add(lacking, get_plain_name(plan, job_at(plan, i)->photo->name));
+  for (guint i = 0; i < plan->jobs->len; i++) {
+    const PopupFile *file = job_at(plan, i)->photo;
+    g_autofree char *name = get_plain_name(plan, file->name);
+    if (file->kind == POPUP_FILE_XCF && g_hash_table_remove(lacking, name)) {
+      g_hash_table_insert(plan->stand_ins, g_steal_pointer(&name), (gpointer)file);
+      g_array_remove_index(plan->jobs, i--);
+    }
+  }
+}
+
 static void claim(Plan *plan, PopupJob *job, const PopupRecord *record) {
   if (!job->model && record && *record->checksum && g_hash_table_add(plan->claimed, record->model))
     job->model = g_strdup(record->model);
@@ -64,39 +81,29 @@ static void keep_earlier_names(Plan *plan, GHashTable *records) {
     claim(plan, job_at(plan, i), g_hash_table_lookup(by_photo, job_at(plan, i)->photo->name));
 }
 
-/* For each plain name, the photo that has it or is first in line for it. */
-static GHashTable *find_heirs(const Plan *plan) {
-  GHashTable *heirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+/* An XCF keeps the model of its stem when its photo leaves the folder, or joins it. */
+static void inherit_names(Plan *plan, GHashTable *records) {
   for (guint i = 0; i < plan->jobs->len; i++) {
     PopupJob *job = job_at(plan, i);
     g_autofree char *name = get_plain_name(plan, job->photo->name);
-    if (job->photo->kind != POPUP_FILE_XCF &&
-        (!g_hash_table_contains(heirs, name) || g_strcmp0(job->model, name) == 0))
-      g_hash_table_insert(heirs, g_steal_pointer(&name), job);
+    if (job->photo->kind == POPUP_FILE_XCF || g_hash_table_contains(plan->stand_ins, name))
+      claim(plan, job, g_hash_table_lookup(records, name));
   }
-  return heirs;
 }
 
-/* An XCF takes over its photo's job. If that photo has gone, it still takes over the model. */
-static void let_xcfs_stand_in(Plan *plan, GHashTable *records) {
-  g_autoptr(GHashTable) heirs = find_heirs(plan);
-  for (guint i = 0; i < plan->jobs->len; i++) {
-    PopupJob *xcf = job_at(plan, i);
-    if (xcf->photo->kind != POPUP_FILE_XCF)
-      continue;
-    g_autofree char *name = get_plain_name(plan, xcf->photo->name);
-    PopupJob *job = g_hash_table_lookup(heirs, name);
-    if (job) {
-      g_hash_table_remove(heirs, name);
-      job->source = g_steal_pointer(&xcf->source);
-      if (!job->model)
-        job->model = g_steal_pointer(&xcf->model);
+/* An XCF stands in for the photo that has the plain name, or else for the first of its stem. */
+static void place_stand_ins(Plan *plan) {
+  for (int any_name = FALSE; any_name <= TRUE; any_name++)
+    for (guint i = 0; i < plan->jobs->len; i++) {
+      PopupJob *job = job_at(plan, i);
+      g_autofree char *name = get_plain_name(plan, job->photo->name);
+      const PopupFile *xcf = g_hash_table_lookup(plan->stand_ins, name);
+      if (xcf && job->photo->kind != POPUP_FILE_XCF &&
+          (any_name || g_str_equal(job->model, name))) {
+        job->source = xcf;
+        g_hash_table_remove(plan->stand_ins, name);
+      }
     }
-    claim(plan, job ? job : xcf, g_hash_table_lookup(records, name));
-  }
-  for (guint i = plan->jobs->len; i-- > 0;)
-    if (!job_at(plan, i)->source)
-      g_array_remove_index(plan->jobs, i);
 }
 
 /* Takes `name`. */
@@ -124,16 +131,19 @@ static void clear_job(gpointer job) {
 GArray *popup_plan_new(const GArray *files, GHashTable *records, const char *extension) {
   g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) claimed = g_hash_table_new(g_str_hash, g_str_equal);
-  Plan plan = {g_array_new(FALSE, FALSE, sizeof(PopupJob)), extension, taken, claimed};
+  g_autoptr(GHashTable) stand_ins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Plan plan = {g_array_new(FALSE, FALSE, sizeof(PopupJob)), extension, taken, claimed, stand_ins};
   g_array_set_clear_func(plan.jobs, clear_job);
   for (guint i = 0; i < files->len; i++) {
     const PopupFile *file = &g_array_index(files, PopupFile, i);
     g_array_append_vals(plan.jobs, &(PopupJob){.photo = file, .source = file}, 1);
   }
   g_array_sort(plan.jobs, compare_claims);
+  find_stand_ins(&plan);
   keep_earlier_names(&plan, records);
-  let_xcfs_stand_in(&plan, records);
+  inherit_names(&plan, records);
   give_new_names(&plan);
+  place_stand_ins(&plan);
   g_array_sort(plan.jobs, compare_names);
   return plan.jobs;
 }

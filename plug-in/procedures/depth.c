@@ -68,7 +68,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
   gimp_progress_end(); /* and with it, the Cancel button */
   GimpValueArray *values = popup_procedure_finish(procedure, NULL);
   GIMP_VALUES_SET_LAYER(values, 1, add_layer(&source, map));
-  gimp_displays_flush();
+  if (mode != GIMP_RUN_NONINTERACTIVE)
+    gimp_displays_flush();
   return values;
 }
 

@@ -128,7 +128,7 @@ GimpProcedure *popup_fly_through_procedure_new(GimpPlugIn *plug_in, const char *
   gimp_procedure_add_int_argument(procedure, "width", _("_Width"),
                                   _("The animation's width, in pixels"), POPUP_MIN_SIDE, MAX_WIDTH,
                                   DEFAULT_WIDTH, G_PARAM_READWRITE);
-  gimp_procedure_add_int_argument(procedure, "delay", _("_Delay"),
+  gimp_procedure_add_int_argument(procedure, "delay", _("_Delay (ms)"),
                                   _("How long each frame is shown, in milliseconds"), MIN_DELAY,
                                   MAX_DELAY, DEFAULT_DELAY, G_PARAM_READWRITE);
   gimp_procedure_add_image_return_value(procedure, "animation", _("Animation"), _("The new image"),

@@ -14,15 +14,16 @@ struct PopupFolderWindow {
   GCancellable *cancellable;
 };
 
-static void add_folder_row(GtkGrid *grid, int row, GimpProcedureConfig *config, const char *name,
-                           GimpFileChooserAction action) {
+static void add_folder_row(GtkDialog *dialog, GtkSizeGroup *labels, GimpProcedureConfig *config,
+                           const char *name, GimpFileChooserAction action) {
   GParamSpec *argument = g_object_class_find_property(G_OBJECT_GET_CLASS(config), name);
   GtkWidget *chooser = gimp_file_chooser_new(action, g_param_spec_get_nick(argument),
                                              g_param_spec_get_blurb(argument), NULL);
   g_object_bind_property(config, name, chooser, "file",
                          G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
-  gtk_widget_set_hexpand(chooser, TRUE);
-  gtk_grid_attach(grid, chooser, 0, row, 1, 1);
+  gtk_size_group_add_widget(labels, gimp_file_chooser_get_label_widget(GIMP_FILE_CHOOSER(chooser)));
+  gtk_container_add(GTK_CONTAINER(gtk_dialog_get_content_area(dialog)), chooser);
+  gtk_widget_show(chooser);
 }
 
 static void allow_start(GimpProcedureConfig *config, GParamSpec *changed, GtkDialog *dialog) {
@@ -35,13 +36,14 @@ static void allow_start(GimpProcedureConfig *config, GParamSpec *changed, GtkDia
 gboolean popup_folder_ask(GimpProcedure *procedure, GimpProcedureConfig *config, GError **error) {
   gimp_ui_init(GETTEXT_PACKAGE);
   gpointer dialog = gimp_procedure_dialog_new(procedure, config, _("Pop-ups from a Folder"));
-  GtkWidget *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", SPACING / 2, NULL);
-  add_folder_row(GTK_GRID(grid), 0, config, "input", GIMP_FILE_CHOOSER_ACTION_SELECT_FOLDER);
-  add_folder_row(GTK_GRID(grid), 1, config, "output", GIMP_FILE_CHOOSER_ACTION_CREATE_FOLDER);
-  gtk_container_add(GTK_CONTAINER(gtk_dialog_get_content_area(dialog)), grid);
-  gtk_widget_show_all(grid);
-  gimp_procedure_dialog_fill(dialog, popup_procedure_get_menu(config, "format"), "max-texture-size",
-                             "sky", "fill", "overwrite", NULL);
+  const char *format = popup_procedure_get_menu(config, "format");
+  g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+  add_folder_row(dialog, labels, config, "input", GIMP_FILE_CHOOSER_ACTION_SELECT_FOLDER);
+  add_folder_row(dialog, labels, config, "output", GIMP_FILE_CHOOSER_ACTION_CREATE_FOLDER);
+  gimp_procedure_dialog_fill(dialog, format, "max-texture-size", "sky", "fill", "overwrite", NULL);
+  gtk_size_group_add_widget(
+      labels, gimp_labeled_get_label(
+                  GIMP_LABELED(gimp_procedure_dialog_get_widget(dialog, format, G_TYPE_NONE))));
   g_signal_connect_object(config, "notify", G_CALLBACK(allow_start), dialog, G_CONNECT_DEFAULT);
   allow_start(config, NULL, dialog);
   return popup_procedure_run_dialog(dialog, error);

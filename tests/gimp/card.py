@@ -1,8 +1,11 @@
 """A folder of photos, and the folder of its models."""
 
+import hashlib
 import json
 
+import numpy as np
 import pictures
+from PIL import Image
 
 
 class Card:
@@ -28,6 +31,10 @@ class Card:
     def column(self, member):
         """From the report, by photo."""
         return {entry["photo"]: entry.get(member) for entry in self.report["photos"]}
+
+    def preview(self, model, kind):
+        stem = hashlib.md5(model.encode()).hexdigest()[:16]
+        return np.asarray(Image.open(self.models / f"index-files/{stem}-{kind}.jpg"), float)
 
     def files(self):
         """Every file that is in the output, hidden ones too, by its path there."""

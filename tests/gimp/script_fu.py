@@ -93,8 +93,10 @@ class Gimp:
     def start_plug_in_through(self, *command):
         """From now on, the plug-in's command line follows `command`."""
         link = self.profile / "plug-ins/photo-popup/photo-popup"
-        words = [*map(str, command), str(BUILD.resolve() / "plug-in/photo-popup")]
-        link.unlink()
+        real = link.with_name("real")
+        if not real.exists():
+            link.rename(real)
+        words = map(str, [*command, real])
         link.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         link.chmod(0o755)
 

@@ -34,7 +34,7 @@ def test_it_starts_at_the_photo_moves_and_comes_back(gimp, street, move):
     photo = np.asarray(pictures.street().resize(SIZE, Image.Resampling.BOX), float)
     steps = [difference(frames[i - 1], frames[i]) for i in range(FRAMES)]
     assert difference(frames[0], photo) < 4
-    assert max(difference(frame, photo) for frame in frames) > 6
+    assert max(difference(frame, photo) for frame in frames) > 2 * difference(frames[0], photo)
     assert 0 < steps[0] < 1.5 * max(steps[1:])  # from the last frame to the first
 
 

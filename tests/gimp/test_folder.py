@@ -226,24 +226,25 @@ def test_run_model_takes_a_folder(card):
 
 def test_the_dialog_shows_progress_and_stops(desktop, shown, tmp_path):
     card = Card(desktop.gimp, tmp_path / "card", tmp_path / "models")
-    card.models.mkdir()
     pictures.street().save(tmp_path / "street.jpg")
     for number in range(300):
         (card.photos / f"{number}.jpg").symlink_to(tmp_path / "street.jpg")
     images = desktop.gimp.gimp_get_images()
-    call = f'#:run-mode RUN-INTERACTIVE #:input "{card.photos}" #:output "{card.models}"'
+    call = f'#:run-mode RUN-INTERACTIVE #:input "{card.photos}"'
     desktop.gimp.send(f"(plug-in-photo-popup-folder {call})")
+    desktop.keys("from a Folder", "alt+m")
+    desktop.type(str(card.models))
     desktop.keys("from a Folder", "alt+a", "Down", "alt+o")
     wait_for(lambda: list(card.models.glob("*.gltf")))
     desktop.keys("Making pop-ups", "alt+s")
-    with pytest.raises(SchemeError):
-        desktop.gimp.receive()
+    desktop.gimp.receive()
     assert set(card.column("outcome").values()) == {"made", "pending"}
     assert not list(card.models.rglob(".*"))
     assert desktop.gimp.gimp_get_images() == images
 
     for photo in sorted(card.photos.iterdir())[2:]:
         photo.unlink()
+    call += f' #:output "{card.models}"'
     desktop.gimp.send(f"(plug-in-photo-popup-folder {call})")
     desktop.keys("from a Folder", "alt+o")
     desktop.keys("Pop-ups Finished", "alt+c")

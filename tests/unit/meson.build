@@ -1,5 +1,5 @@
 unit_tests = []
-foreach folder : ['base', 'image', 'learn', 'camera', 'label', 'scene', 'output']
+foreach folder : ['base', 'image', 'learn', 'camera', 'label', 'scene', 'output', 'folder']
   subdir(folder)
 endforeach
 
@@ -7,7 +7,7 @@ foreach source : unit_tests
   name = import('fs').stem(source)
   test(
     name,
-    executable(name, source, dependencies: core),
+    executable(name, source, dependencies: plain),
     env: {'G_TEST_SRCDIR': meson.project_source_root()},
     protocol: 'tap',
     suite: 'unit',

@@ -1,0 +1,152 @@
+"""Files as people save them, through the folder procedure: each gives the clean one's model."""
+
+import struct
+import subprocess
+from contextlib import closing
+
+import numpy as np
+import pictures
+import pytest
+from canvas import BATCH, Canvas
+from card import Card
+from PIL import ExifTags, Image
+from script_fu import Gimp, Symbol
+
+# The primaries in XYZ, adapted to D50, and the parameters of the tone curve.
+PROFILES = {
+    "adobe-rgb": (0.6097, 0.3111, 0.0195, 0.2053, 0.6257, 0.0609, 0.1492, 0.0632, 0.7446),
+    "display-p3": (0.5151, 0.2412, -0.0011, 0.2920, 0.6922, 0.0419, 0.1571, 0.0666, 0.7841),
+}
+CURVES = {
+    "adobe-rgb": (2.1992, 1, 0, 0, 0),
+    "display-p3": (2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045),
+}
+D50 = (0.9642, 1, 0.8249)
+
+
+def icc_profile(name):
+    def fixed(numbers):
+        return b"".join(struct.pack(">i", round(number * 65536)) for number in numbers)
+
+    tags = {b"wtpt": b"XYZ \0\0\0\0" + fixed(D50)}
+    for index, channel in enumerate((b"r", b"g", b"b")):
+        tags[channel + b"XYZ"] = b"XYZ \0\0\0\0" + fixed(PROFILES[name][3 * index :][:3])
+        tags[channel + b"TRC"] = b"para\0\0\0\0\0\3\0\0" + fixed(CURVES[name])
+    table, body, start = struct.pack(">I", len(tags)), b"", 132 + 12 * len(tags)
+    for tag, data in tags.items():
+        table += tag + struct.pack(">II", start + len(body), len(data))
+        body += data
+    head = struct.pack(">I4xI12s12x4s28x", start + len(body), 0x4300000, b"mntrRGB XYZ ", b"acsp")
+    return (head + fixed(D50)).ljust(128, b"\0") + table + body
+
+
+def model_bytes(card):
+    card.run()
+    return {photo: (card.models / name).read_bytes() for photo, name in card.column("model").items()}
+
+
+def assert_alike(card, photo):
+    """To clean.png, where the format's own loss rules out the same bytes."""
+    models = card.column("model")
+    model, clean = (pictures.Model(card.models / models[name]) for name in (photo, "clean.png"))
+    assert model.horizon == pytest.approx(clean.horizon, abs=0.03), photo
+    for kind, tolerance in (("photo", 2), ("labels", 3), ("view", 8)):
+        ours, theirs = (card.preview(models[name], kind) for name in (photo, "clean.png"))
+        assert np.abs(ours - theirs).mean() < tolerance, (photo, kind)
+
+
+def test_lossless_formats(gimp, street, card):
+    for name in ("clean.png", "a.tif", "b.TIFF", "c.bmp", "d.ppm", "e.PNG", "f.tga"):
+        pictures.street().save(card.photos / name)
+    pictures.street().save(card.photos / "g.webp", lossless=True)
+    for name in ("h.xcf", "i.xcf.gz", "j.psd"):
+        gimp.gimp_file_save(BATCH, street.image, card.photos / name)
+    for precision, name in (("U16-NON-LINEAR", "16-bit.png"), ("FLOAT-LINEAR", "float.tif")):
+        street.convert_precision(Symbol("PRECISION-" + precision))
+        gimp.gimp_file_save(BATCH, street.image, card.photos / name)
+    models = model_bytes(card)
+    assert len(models) == 13
+    assert [name for name in models if models[name] != models["clean.png"]] == []
+
+
+def test_lossy_formats_give_the_model_of_their_pixels(card):
+    street = pictures.street()
+    street.save(card.photos / "a.JPG")
+    street.save(card.photos / "b.jpeg", progressive=True)
+    street.convert("L").save(card.photos / "c.jpg")
+    street.save(card.photos / "d.gif")
+    names = [path.name for path in card.photos.iterdir()]
+    for name in names:
+        Image.open(card.photos / name).convert("RGB").save(card.photos / f"{name}.png")
+    models = model_bytes(card)
+    assert [name for name in names if models[name] != models[f"{name}.png"]] == []
+
+
+def test_heif_and_cmyk(gimp, street, card):
+    pictures.street().save(card.photos / "clean.png")
+    gimp.file_heif_export(image=street.image, file=card.photos / "a.HEIC", quality=95)
+    pictures.street().convert("CMYK").save(card.photos / "b.tif")
+    pictures.street().convert("CMYK").save(card.photos / "c.jpg", quality=98)
+    card.run()
+    for photo in ("a.HEIC", "b.tif", "c.jpg"):
+        assert_alike(card, photo)
+
+
+@pytest.mark.parametrize("name", PROFILES)
+def test_wide_gamut_profiles(gimp, street, card, tmp_path, name):
+    pictures.street().save(card.photos / "clean.png")
+    (tmp_path / "profile.icc").write_bytes(icc_profile(name))
+    street.convert_precision(Symbol("PRECISION-U16-NON-LINEAR"))
+    street.convert_color_profile_from_file(tmp_path / "profile.icc", 1, False)
+    gimp.file_png_export(image=street.image, file=card.photos / "deep.png")
+    stored = Image.open(card.photos / "deep.png")
+    assert np.abs(np.asarray(stored, float)[0, 0, :3] - pictures.street().getpixel((0, 0))).max() > 8
+    stored.save(card.photos / "a.jpg", quality=98, subsampling=0, icc_profile=icc_profile(name))
+    models = model_bytes(card)
+    assert models["deep.png"] == models["clean.png"]
+    assert_alike(card, "a.jpg")
+
+
+def test_every_format_is_turned_upright_once(card):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    stored = pictures.street().transpose(Image.Transpose.ROTATE_90)
+    pictures.street().save(card.photos / "clean.png")
+    stored.save(card.photos / "a.jpg", exif=exif, quality=98, subsampling=0)
+    stored.save(card.photos / "b.webp", exif=exif, lossless=True)
+    stored.save(card.photos / "c.tif", exif=exif)
+    card.run()
+    for photo in ("a.jpg", "b.webp", "c.tif"):
+        assert_alike(card, photo)
+
+
+def test_no_output_carries_exif_gps_or_a_path(card):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Artist] = "private person"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSAreaInformation] = b"private place"
+    pictures.street().save(card.photos / "a.jpg", exif=exif, comment="private note")
+    for extension in ("glb", "gltf", "wrl"):
+        card.run(format=extension)
+    for name, path in card.files().items():
+        secrets = (b"private", b"Exif\0", bytes(card.photos.parent))
+        assert not [secret for secret in secrets if secret in path.read_bytes()], name
+
+
+def test_a_decimal_comma_changes_no_model(card, street, tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
+    (tmp_path / "C.UTF-8").symlink_to("/usr/lib/locale/C.utf8")
+    locale = {"LC_ALL": "", "LANG": "C.UTF-8", "LC_NUMERIC": "de_DE.UTF-8", "LOCPATH": str(tmp_path)}
+    said = subprocess.run(["locale", "decimal_point"], env=locale, capture_output=True, check=True)
+    assert said.stdout == b",\n"
+    card.add("a.jpg")
+    with closing(Gimp(tmp_path, env=locale)) as gimp:
+        comma = Card(gimp, card.photos, tmp_path / "comma")
+        for extension in ("glb", "gltf", "wrl"):
+            card.run(format=extension, camera_height=1.5)
+            comma.run(format=extension, camera_height=1.5)
+        canvas = Canvas.load(gimp, tmp_path / "photo.png", tmp_path)
+        for each in (canvas, street):
+            each.label()
+            each.set_horizon(150.5, 160.25)
+        assert canvas.reopened().export().bytes == street.reopened().export().bytes
+    assert comma.contents() == card.contents()
