@@ -1,2 +1,9 @@
-core_sources += files('image.c', 'image-file.c', 'resample.c')
-core_sources += files('components.c', 'field.c', 'plane.c')
+core_sources += files(
+  'components.c',
+  'field.c',
+  'image.c',
+  'image-file.c',
+  'morphology.c',
+  'plane.c',
+  'resample.c',
+)

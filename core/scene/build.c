@@ -96,8 +96,7 @@ static void subdivide_part(int index, int end, gpointer data) {
 static void project_part(int index, int end, gpointer data) {
   const Workshop *shop = data;
   Part *part = part_at(shop, index);
-  part->mesh =
-      popup_mesh_project(shop->layout, part->extent.surface, part->triangles, &part->texture);
+  part->mesh = popup_mesh_project(shop->layout, &part->extent, part->triangles, &part->texture);
 }
 
 /* Repeats `step` with ever looser tolerances until it makes at most `budget` triangles. */

@@ -7,7 +7,7 @@ static PopupColumn *column_at(PopupProfile *profile, const PopupLevel *level, Po
   if (!profile->columns) {
     profile->columns = g_new0(PopupColumn, level->width);
     for (int x = 0; x < level->width; x++)
-      profile->columns[x] = (PopupColumn){INFINITY, -INFINITY, POPUP_SKY};
+      profile->columns[x] = (PopupColumn){INFINITY, -INFINITY, -INFINITY, POPUP_SKY};
   }
   int x = popup_level_column(level, levelled.x);
   profile->first = MIN(profile->first, x);
@@ -47,6 +47,15 @@ static void note_run(PopupCensus *census, const PopupLevel *level, const guint8 
   }
 }
 
+static void note_hiders(PopupCensus *census, PopupProfile *profile) {
+  for (int x = profile->first; profile->area && x <= profile->last; x++) {
+    PopupColumn *column = &profile->columns[x];
+    const PopupProfile *hider = &census->profiles[column->below];
+    column->hider_bottom =
+        column->below >= POPUP_FIRST_REGION ? hider->columns[x].bottom : column->bottom;
+  }
+}
+
 PopupCensus *popup_census_new(const PopupLayout *layout) {
   PopupCensus *census = g_malloc0(sizeof(PopupCensus) + layout->count * sizeof(PopupProfile));
   census->count = layout->count;
@@ -72,6 +81,8 @@ PopupCensus *popup_census_new(const PopupLayout *layout) {
         }
     }
   }
+  for (int s = POPUP_BACKDROP; s < census->count; s++)
+    note_hiders(census, &census->profiles[s]);
   return census;
 }
 

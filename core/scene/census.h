@@ -4,8 +4,9 @@
 #include "scene/layout.h"
 
 typedef struct {
-  float top, bottom; /* levelled y; top > bottom in a column that it does not reach */
-  guint8 below;      /* the surface under its lowest pixel; none at the frame */
+  float top, bottom;  /* levelled y; top > bottom in a column that it does not reach */
+  float hider_bottom; /* that of the wall under its lowest pixel, or its own */
+  guint8 below;       /* the surface under its lowest pixel; none at the frame */
 } PopupColumn;
 
 typedef struct {

@@ -6,6 +6,10 @@
 #define MIN_JUMP 0.025
 #define MAX_TURN 2.0
 
+/* Below this ratio, a building is only cut along an edge that costs less than this a row. */
+#define SURE_JUMP_RATIO 1.9
+#define MAX_EDGE_COST 0.55
+
 /* How far a cut may stray from the upright to follow an edge, in diagonals, and at what cost a
  * pixel, where crossing plain colour costs 1. */
 #define STRAIGHT_REACH 0.03
@@ -106,10 +110,45 @@ static int *find_seam(const Seam *seam) {
   return starts;
 }
 
-/* Gives what lies to the right of a cut near levelled column `x` to `wall`. */
-static void cut_upward(PopupLayout *layout, int region, PopupBox box, double x, int wall) {
+static gboolean follows_an_edge(const Seam *seam, const int *starts) {
+  double cost = 0, rows = 0;
+  for (int y = seam->box.top; y < seam->box.bottom; y++) {
+    float parting = parting_cost(seam, starts[y - seam->box.top], y, 1, 0);
+    cost += parting;
+    rows += parting > 0;
+  }
+  return cost <= MAX_EDGE_COST * rows;
+}
+
+static void part_along(PopupLayout *layout, const Seam *seam, const int *starts, int wall) {
   const PopupImage *owners = layout->owners;
-  gboolean straight = layout->surfaces[region].kind == POPUP_LABEL_STRUCTURE;
+  const PopupBox box = seam->box;
+  g_autoptr(GArray) line = popup_polyline_new();
+  for (int y = box.top; y < box.bottom; y++) {
+    guint8 *row = popup_image_at(owners, 0, y);
+    int start = CLAMP(starts[y - box.top], box.left, box.right);
+    if (start > box.left && start < box.right && row[start - 1] == seam->region &&
+        row[start] == seam->region)
+      popup_polyline_add(line, (double)start / owners->width, (y + 0.5) / owners->height);
+    for (int i = start; i < box.right; i++)
+      row[i] = row[i] == seam->region ? wall : row[i];
+  }
+  if (line->len >= 2) {
+    popup_polyline_simplify(line, SHOWN_TOLERANCE);
+    g_ptr_array_add(layout->cuts, g_steal_pointer(&line));
+  }
+}
+
+/* Cuts upward between the end of one foot and the start of the next, and returns a new wall with
+ * what lies to the right; or POPUP_NO_SURFACE if the two had better be joined. */
+static int cut_upward(PopupLayout *layout, int region, PopupBox box, PopupPoint end,
+                      PopupPoint start) {
+  if (!jumps(end, start, &layout->level))
+    return POPUP_NO_SURFACE;
+  const PopupSurface *surface = &layout->surfaces[region];
+  gboolean straight = surface->kind == POPUP_LABEL_STRUCTURE;
+  /* What lies between two feet hangs over from the nearer one. */
+  double x = end.y > start.y ? start.x : end.x;
   Seam seam = {layout,
                region,
                box,
@@ -117,19 +156,13 @@ static void cut_upward(PopupLayout *layout, int region, PopupBox box, double x, 
                1 + (int)((straight ? STRAIGHT_REACH : RAGGED_REACH) * layout->level.diagonal),
                straight ? STRAIGHT_SWERVE_COST : RAGGED_SWERVE_COST};
   g_autofree int *starts = find_seam(&seam);
-  g_autoptr(GArray) line = popup_polyline_new();
-  for (int y = box.top; y < box.bottom; y++) {
-    guint8 *row = popup_image_at(owners, 0, y);
-    int start = CLAMP(starts[y - box.top], box.left, box.right);
-    if (start > box.left && start < box.right && row[start - 1] == region && row[start] == region)
-      popup_polyline_add(line, (double)start / owners->width, (y + 0.5) / owners->height);
-    for (int i = start; i < box.right; i++)
-      row[i] = row[i] == region ? wall : row[i];
-  }
-  if (line->len >= 2) {
-    popup_polyline_simplify(line, SHOWN_TOLERANCE);
-    g_ptr_array_add(layout->cuts, g_steal_pointer(&line));
-  }
+  gboolean sure = !straight || surface->by_user ||
+                  fmax(end.y, start.y) > SURE_JUMP_RATIO * fmin(end.y, start.y);
+  int wall = sure || follows_an_edge(&seam, starts) ? popup_layout_add(layout, surface->kind)
+                                                    : POPUP_NO_SURFACE;
+  if (wall != POPUP_NO_SURFACE)
+    part_along(layout, &seam, starts, wall);
+  return wall;
 }
 
 void popup_cut_region(PopupLayout *layout, int region, const PopupProfile *profile,
@@ -138,16 +171,12 @@ void popup_cut_region(PopupLayout *layout, int region, const PopupProfile *profi
   surfaces[region].foot = g_array_copy(feet->pdata[0]);
   for (guint i = 1; i < feet->len; i++) {
     GArray *next = feet->pdata[i];
-    PopupPoint end = *popup_polyline_last(surfaces[region].foot);
-    PopupPoint start = popup_polyline_points(next)[0];
-    int wall = jumps(end, start, &layout->level) ? popup_layout_add(layout, surfaces[region].kind)
-                                                 : POPUP_NO_SURFACE;
+    int wall = cut_upward(layout, region, profile->box, *popup_polyline_last(surfaces[region].foot),
+                          popup_polyline_points(next)[0]);
     if (wall == POPUP_NO_SURFACE) {
       popup_foot_join(surfaces[region].foot, next, &layout->level);
       continue;
     }
-    /* What lies between two feet hangs over from the nearer one. */
-    cut_upward(layout, region, profile->box, end.y > start.y ? start.x : end.x, wall);
     surfaces[wall].foot = g_array_copy(next);
     surfaces[wall].by_user = surfaces[region].by_user;
     region = wall;

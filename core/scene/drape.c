@@ -6,7 +6,13 @@
 #define JUMP_WIDTH 0.012
 #define JUMP_SLOPE 1.8
 #define JUMP_RATIO 1.12
-#define TOLERANCE 0.003
+#define TOLERANCE 0.005
+#define SURE_LENGTH 0.06
+#define LONG_WAY 0.1
+
+/* The nearness of a long hidden foot, as a part of that of what hides it. */
+#define MIN_BEHIND_HIDER 0.5
+#define MAX_BEHIND_HIDER 0.7
 
 typedef struct {
   double gap;          /* narrower gaps between feet are bridged */
@@ -17,15 +23,21 @@ typedef struct {
 
 static const Habit PLANT = {.gap = 0.08, .min_overhang = 0.08, .overhang = 0.2, .turn = 2.5};
 static const Habit FIGURE = {.gap = 0.02, .min_overhang = 0.03, .overhang = 0.45, .turn = 0.6};
-static const Habit ROW = {.gap = 0.05, .min_overhang = 0.04, .overhang = 0.45, .turn = 2.5};
+static const Habit ROW = {.gap = 0.04, .min_overhang = 0.03, .overhang = 0.3, .turn = 2.5};
 
 /* Objects this much wider than tall are a row of things, which may well recede. */
-#define ROW_ASPECT 2.2
+#define ROW_ASPECT 1.5
+#define NARROW_ASPECT 0.5
 
 /* What ends this near the horizon may be a crown, which reaches this part of its height beyond
  * its trunk. */
 #define CROWN_FAR_LINES 2.5
 #define CROWN_OVERHANG 0.55
+
+/* A figure is at least this tall in parts of a nearer neighbour, and this wide in parts of that. */
+#define MIN_FIGURE_HEIGHT 0.55
+#define MIN_FIGURE_WIDTH 0.22
+#define MIN_FIGURE_RATIO 1.45 /* of their depths */
 
 /* Columns `first` to `last`, between two jumps of the foot. */
 typedef struct {
@@ -33,17 +45,39 @@ typedef struct {
   double nearest;
 } Stretch;
 
-/* Columns without a value take that of the nearest with one. FALSE if there is none. */
-static gboolean fill_gaps(double *y, int count) {
+static void interpolate(double *y, int from, int to) {
+  for (int x = MIN(from, to) + 1; x < MAX(from, to); x++)
+    y[x] = y[from] + (y[to] - y[from]) * (x - from) / (to - from);
+}
+
+/* Gives a foot to the columns from `known` to the region's `end`. What is hidden for a long way,
+ * as a hedge by parked cars, is taken to come nearer or recede along with what hides it. */
+static void fill_end(double *y, const PopupColumn *columns, int known, int end, double long_way) {
+  double hider = 0;
+  for (int i = 0; abs(end - known) > long_way && i < long_way / 4; i++)
+    hider = fmax(hider, columns[end > known ? end - i : end + i].hider_bottom);
+  y[end] =
+      hider > 0 ? CLAMP(y[known], MIN_BEHIND_HIDER * hider, MAX_BEHIND_HIDER * hider) : y[known];
+  interpolate(y, known, end);
+}
+
+/* Gives a foot to the columns without one. FALSE if all are. */
+static gboolean fill_gaps(double *y, const PopupColumn *columns, int count, double long_way) {
   int known = -1;
-  for (int x = 0; x < count; x++)
-    if (!isnan(y[x])) {
+  for (int x = 0; x < count; x++) {
+    if (isnan(y[x]))
+      continue;
+    if (known < 0)
+      fill_end(y, columns, x, 0, long_way);
+    else if (x - known > long_way)
+      interpolate(y, known, x);
+    else
       for (int i = known + 1; i < x; i++)
-        y[i] = known < 0 || x - i < i - known ? y[x] : y[known];
-      known = x;
-    }
-  for (int x = known + 1; known >= 0 && x < count; x++)
-    y[x] = y[known];
+        y[i] = x - i < i - known ? y[x] : y[known];
+    known = x;
+  }
+  if (known >= 0)
+    fill_end(y, columns, known, count - 1, long_way);
   return known >= 0;
 }
 
@@ -56,8 +90,7 @@ static void bridge_dips(double *y, int count, int gap) {
         to = x;
     if (fabs(y[to] - y[from]) > JUMP_SLOPE / 3 * (to - from))
       to = from + 1;
-    for (int x = from + 1; x < to; x++)
-      y[x] = y[from] + (y[to] - y[from]) * (x - from) / (to - from);
+    interpolate(y, from, to);
   }
 }
 
@@ -84,6 +117,16 @@ static GArray *find_stretches(const double *y, int count, const PopupLevel *leve
   return stretches;
 }
 
+/* Whether the stretch has the build of someone who stands there, and not of an arm or a bag. */
+static gboolean is_a_figure(const Stretch *stretch, const PopupProfile *profile,
+                            double near_height) {
+  const PopupColumn *middle =
+      &profile->columns[profile->first + (stretch->first + stretch->last) / 2];
+  double height = middle->bottom - middle->top;
+  return height > MIN_FIGURE_HEIGHT * near_height &&
+         stretch->last - stretch->first > MIN_FIGURE_WIDTH * height;
+}
+
 /* How far the stretch `near` may hang out over `far`. */
 static double overhang(const Stretch *near, const Stretch *far, const PopupProfile *profile,
                        const Habit *habit, const PopupLevel *level) {
@@ -91,6 +134,9 @@ static double overhang(const Stretch *near, const Stretch *far, const PopupProfi
     return 0;
   double height =
       popup_profile_height(profile, profile->first + near->first, profile->first + near->last);
+  if (habit != &PLANT && near->nearest > MIN_FIGURE_RATIO * far->nearest &&
+      is_a_figure(far, profile, height))
+    return 0;
   double part = far->nearest < CROWN_FAR_LINES * level->far_line ? CROWN_OVERHANG : habit->overhang;
   return fmax(habit->min_overhang * level->diagonal, part * height);
 }
@@ -116,6 +162,28 @@ static void drop_overhangs(GArray *array, const PopupProfile *profile, const Hab
   }
 }
 
+static GArray *hang_sheet(const double *y, Stretch stretch, const PopupProfile *profile,
+                          const Habit *habit, const PopupLevel *level) {
+  GArray *foot = popup_polyline_new();
+  for (int x = stretch.first; x <= stretch.last; x++)
+    popup_polyline_add(foot, profile->first + x + 0.5, y[x]);
+  popup_foot_set_span(foot, profile->first + stretch.first, profile->first + stretch.last + 1);
+  popup_polyline_simplify(foot, TOLERANCE * level->diagonal);
+  /* A narrow thing's foot is short, however round, and tells nothing of the way it faces. */
+  gboolean narrow = stretch.last - stretch.first <
+                    NARROW_ASPECT * popup_profile_height(profile, profile->first + stretch.first,
+                                                         profile->first + stretch.last);
+  popup_foot_limit_turn(foot, (narrow ? FIGURE.turn : habit->turn) / level->scale,
+                        narrow ? INFINITY : SURE_LENGTH * level->diagonal);
+  /* No toe may be left on the ground. */
+  double shortfall = 0;
+  for (int x = stretch.first; x <= stretch.last; x++)
+    shortfall = fmax(shortfall, y[x] - popup_foot_at(foot, profile->first + x + 0.5));
+  for (guint p = 0; p < foot->len; p++)
+    popup_polyline_points(foot)[p].y += shortfall;
+  return foot;
+}
+
 GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const PopupLevel *level) {
   GPtrArray *feet = popup_polylines_new();
   const PopupColumn *columns = profile->columns + profile->first;
@@ -123,10 +191,11 @@ GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const P
   g_autofree double *y = g_new0(double, count);
   for (int x = 0; x < count; x++)
     y[x] = popup_column_footing(&columns[x], level);
-  if (!fill_gaps(y, count))
+  if (!fill_gaps(y, columns, count,
+                 kind == POPUP_LABEL_VEGETATION ? LONG_WAY * level->diagonal : INFINITY))
     return feet;
   for (int x = 0; x < count; x++)
-    y[x] = fmax(y[x], columns[x].bottom);
+    y[x] = fmax(fmax(y[x], columns[x].bottom), level->far_line);
 
   gboolean wide = count > ROW_ASPECT * popup_profile_height(profile, profile->first, profile->last);
   const Habit *habit = kind != POPUP_LABEL_OBJECT ? &PLANT : wide ? &ROW : &FIGURE;
@@ -135,20 +204,8 @@ GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const P
   drop_overhangs(stretches, profile, habit, level);
 
   for (guint i = 0; i < stretches->len; i++) {
-    Stretch stretch = g_array_index(stretches, Stretch, i);
-    GArray *foot = popup_polyline_new();
-    for (int x = stretch.first; x <= stretch.last; x++)
-      popup_polyline_add(foot, profile->first + x + 0.5, y[x]);
-    popup_foot_set_span(foot, profile->first + stretch.first, profile->first + stretch.last + 1);
-    popup_foot_limit_turn(foot, habit->turn / level->scale);
-    popup_polyline_simplify(foot, TOLERANCE * level->diagonal);
-    /* No toe may be left on the ground. */
-    double shortfall = 0;
-    for (int x = stretch.first; x <= stretch.last; x++)
-      shortfall = fmax(shortfall, y[x] - popup_foot_at(foot, profile->first + x + 0.5));
-    for (guint p = 0; p < foot->len; p++)
-      popup_polyline_points(foot)[p].y += shortfall;
-    g_ptr_array_add(feet, foot);
+    g_ptr_array_add(feet,
+                    hang_sheet(y, g_array_index(stretches, Stretch, i), profile, habit, level));
   }
   return feet;
 }

@@ -11,6 +11,12 @@
 /* A wall that goes out of sight for good is taken to go on for this part of the way. */
 #define UNSEEN_SHARE 0.7
 
+/* The repeated strip takes at least this part of the width. It ends where the wall has risen by
+ * this part of its height at the frame, plus this part of the diagonal. */
+#define MIN_REPEATED 0.08
+#define TWIN_RISE 0.4
+#define MIN_TWIN_RISE 0.03
+
 /* Rows that the ground and the sky overlap by beyond their common edge, in diagonals. */
 #define FAR_OVERLAP 0.01
 #define LOW_SKY_DROP 0.2 /* a tangent */
@@ -208,6 +214,29 @@ static PopupBox bound(PopupImage *covered, const PopupImage *owners) {
   return box;
 }
 
+static int top_of_column(const PopupExtent *extent, int x) {
+  int y = extent->box.top;
+  while (y < extent->box.bottom && !*popup_image_at(extent->covered, x, y))
+    y++;
+  return y;
+}
+
+/* A twin of something tall would catch the eye, and so would the twin of an object. */
+static int repeated_width(const PopupExtent *extent, const PopupLayout *layout, gboolean right) {
+  const PopupBox box = extent->box;
+  const int width = layout->level.width, edge = right ? width - 1 : 0;
+  if ((right ? box.right < width : box.left > 0) ||
+      layout->surfaces[extent->surface].kind == POPUP_LABEL_OBJECT)
+    return 0;
+  int top = top_of_column(extent, edge);
+  double limit = top - TWIN_RISE * (box.bottom - top) - MIN_TWIN_RISE * layout->level.diagonal;
+  for (int x = 1 + (int)(MIN_REPEATED * width); extent->surface >= POPUP_BACKDROP && x < width;
+       x += 4)
+    if (top_of_column(extent, right ? edge - x : x) < limit)
+      return x;
+  return width;
+}
+
 PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *census, int surface,
                               gboolean fill) {
   const PopupImage *owners = layout->owners;
@@ -233,6 +262,8 @@ PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *cens
   meet_neighbours(&extent, layout, box, fill || surface == POPUP_SKY);
   remove_fringe(&extent, &census->profiles[surface]);
   extent.box = bound(extent.covered, owners);
+  for (int right = 0; right < 2; right++)
+    extent.repeated[right] = repeated_width(&extent, layout, right);
   return extent;
 }
 

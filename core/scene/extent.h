@@ -12,6 +12,9 @@ typedef struct {
   PopupImage *genuine; /* those where its texture is the photo; the others are made up */
   PopupImage *fringe;  /* for its pixels that are not genuine, the distance to something nearer */
   PopupBox box;        /* around `covered` */
+  /* The widths of the strips at the frame's left and right that go on beyond it, reflected to and
+   * fro; 0 for none. */
+  int repeated[2];
 } PopupExtent;
 
 /* Without `fill`, it goes just far enough under its neighbours that no crack opens. */

@@ -22,6 +22,9 @@
 #define MAX_TURN 9.0
 #define MAX_DEPTH_RATIO 3.0
 
+/* The greatest nearness of a mostly hidden foot, as a part of that of what hides it. */
+#define BEHIND_HIDER 0.8
+
 /* The new foot may miss the visible one by this many times as much as the old. */
 #define MISFIT_ALLOWANCE 3.0
 
@@ -173,22 +176,31 @@ static GArray *shape_foot(const Poll *poll, const guint8 *chosen) {
   return foot;
 }
 
-/* The ratio at which `shape` best follows the visible foot, or else stays behind the old one. */
+/* The ratio at which `shape` best follows the visible foot, or else stays behind the old one. It
+ * also stays behind what hides the foot. */
 static double fit_depth(const Poll *poll, const GArray *shape, const GArray *old) {
   const PopupProfile *profile = poll->profile;
   g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(double));
   g_autoptr(GArray) guessed = g_array_new(FALSE, FALSE, sizeof(double));
+  g_autoptr(GArray) hidden = g_array_new(FALSE, FALSE, sizeof(double));
   double least = 0;
   for (int x = profile->first; x <= profile->last; x++) {
+    const PopupColumn *column = &profile->columns[x];
     double y = popup_polyline_points(shape)[x - profile->first].y;
-    double contact = popup_column_contact(&profile->columns[x], &poll->layout->level);
+    double contact = popup_column_contact(column, &poll->layout->level);
     double ratio = (isnan(contact) ? popup_foot_at(old, x) : contact) / y;
     g_array_append_val(isnan(contact) ? guessed : seen, ratio);
     if (isnan(contact))
-      least = fmax(least, profile->columns[x].bottom / y);
+      least = fmax(least, column->bottom / y);
+    ratio = BEHIND_HIDER * column->hider_bottom / y;
+    if (column->below >= POPUP_FIRST_REGION)
+      g_array_append_val(hidden, ratio);
   }
   gboolean shows = seen->len > 2 * BLOCK || !guessed->len;
-  return fmax(shows ? popup_quantile(seen, 0.6) : popup_quantile(guessed, 0.05), least);
+  double depth = shows ? popup_quantile(seen, 0.6) : popup_quantile(guessed, 0.05);
+  if (hidden->len > seen->len)
+    depth = fmin(depth, popup_quantile(hidden, 0.4));
+  return fmax(depth, least);
 }
 
 /* The mean distance from the visible foot, in pixels; infinite if too little of it shows. */
@@ -200,7 +212,8 @@ static double misfit(const Poll *poll, const GArray *foot) {
     sum += isnan(contact) ? 0 : fabs(contact - popup_foot_at(foot, x + 0.5));
     count += !isnan(contact);
   }
-  return count > 2 * BLOCK ? sum / count : INFINITY;
+  return count > MAX(2 * BLOCK, (poll->profile->last - poll->profile->first) / 5) ? sum / count
+                                                                                  : INFINITY;
 }
 
 void popup_facing_refit(PopupLayout *layout, int wall, const PopupProfile *profile,

@@ -72,7 +72,9 @@ static double continued_end(const PopupFootSegment *segment, const PopupProfile 
     const PopupColumn *column = &profile->columns[popup_level_column(level, end + direction / 2.0)];
     double y = popup_foot_segment_at(segment, end + direction);
     if (y < MIN_CONTINUED * y_at_end || y > MAX_CONTINUED * y_at_end ||
-        y < column->bottom - slack || y > popup_column_contact(column, level) + slack)
+        y < column->bottom - slack ||
+        (column->below != POPUP_NO_SURFACE && column->below != POPUP_SKY &&
+         y > column->hider_bottom + slack))
       break;
     end += direction;
   }
@@ -115,7 +117,7 @@ static GArray *fit_fallback(const GArray *boundary, const PopupLevel *level) {
     if (best_place)
       g_array_insert_val(foot, best_place, points[best_point]);
   }
-  popup_foot_limit_turn(foot, UNSURE_TURN / level->scale);
+  popup_foot_limit_turn(foot, UNSURE_TURN / level->scale, INFINITY);
   return foot;
 }
 

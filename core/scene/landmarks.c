@@ -20,6 +20,14 @@ static void add_fold(PopupScene *scene, const PopupLevel *level, const GArray *f
   g_ptr_array_add(scene->folds, fold);
 }
 
+static gboolean is_on_far_line(const PopupLayout *layout, int wall) {
+  const GArray *foot = layout->surfaces[wall].foot;
+  for (guint i = 0; i < foot->len; i++)
+    if (popup_polyline_points(foot)[i].y > layout->level.far_line + 1)
+      return FALSE;
+  return TRUE;
+}
+
 /* Objects catch the eye most and the ground least, and the middle more than the edges. */
 static int attention(const PopupLayout *layout, int surface, PopupPoint fractions) {
   if (surface == POPUP_NO_SURFACE || surface == POPUP_SKY)
@@ -51,7 +59,7 @@ static void set_depths(PopupScene *scene, const PopupLayout *layout) {
 
 void popup_landmarks_set(PopupScene *scene, const PopupLayout *layout, const PopupCensus *census) {
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
-    if (census->profiles[s].area)
+    if (census->profiles[s].area && !is_on_far_line(layout, s))
       add_fold(scene, &layout->level, layout->surfaces[s].foot);
   for (guint i = 0; i < layout->cuts->len; i++)
     g_ptr_array_add(scene->cuts, g_array_ref(layout->cuts->pdata[i]));

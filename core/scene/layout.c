@@ -12,8 +12,7 @@ PopupLayout *popup_layout_new(const PopupImage *photo, const PopupCamera *camera
   layout->surfaces[POPUP_GROUND].kind = POPUP_LABEL_GROUND;
   layout->surfaces[POPUP_SKY].kind = POPUP_LABEL_SKY;
   layout->surfaces[POPUP_BACKDROP].kind = POPUP_LABEL_TERRAIN;
-  layout->surfaces[POPUP_BACKDROP].foot =
-      popup_foot_new_level(0, photo->width, layout->level.far_line);
+
   return layout;
 }
 

@@ -11,6 +11,7 @@
 #define MIN_FOOTLESS_AREA 0.006
 /* Smaller things that hang in the sky are painted on it. */
 #define MIN_HANGING_AREA 0.02
+#define MAX_SUNK_AREA 0.04
 
 /* Neighbours stand apart if their feet differ by this ratio, and by this part of the diagonal. */
 #define MIN_DEPTH_RATIO 1.18
@@ -135,6 +136,20 @@ static gboolean are_level(const GArray *a, const GArray *b, const PopupLevel *le
   return apart <= SAMPLES / 4;
 }
 
+/* Whether a small wall is only seen through a hole in a nearer one, which seldom is so. */
+static gboolean is_sunk_into(const PopupLayout *layout, const PopupCensus *census, int small,
+                             int large) {
+  const PopupProfile *profile = &census->profiles[small];
+  int sunk = 0;
+  for (int x = profile->first; x <= profile->last; x++)
+    sunk += isfinite(profile->columns[x].bottom) &&
+            census->profiles[large].columns[x].top < profile->columns[x].top &&
+            popup_foot_at(layout->surfaces[large].foot, x) >
+                popup_foot_at(layout->surfaces[small].foot, x);
+  return 2 * sunk > profile->last - profile->first &&
+         profile->area < MAX_SUNK_AREA * (double)popup_image_area(layout->owners);
+}
+
 /* Lengthens `foot` by the parts of `other` that reach beyond it. */
 static void adopt_ends(GArray **foot, const GArray *other, const PopupLevel *level) {
   double left = popup_polyline_points(other)->x, right = popup_polyline_last(other)->x;
@@ -165,7 +180,8 @@ void popup_merge_level(PopupLayout *layout) {
         large = small;
         small = heir_of(heirs, a);
       }
-      if (are_level(surfaces[large].foot, surfaces[small].foot, &layout->level) &&
+      if ((are_level(surfaces[large].foot, surfaces[small].foot, &layout->level) ||
+           is_sunk_into(layout, census, small, large)) &&
           bequeath(layout, heirs, small, large)) {
         adopt_ends(&surfaces[large].foot, surfaces[small].foot, &layout->level);
         census->profiles[large].area += census->profiles[small].area;

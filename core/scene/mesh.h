@@ -5,5 +5,5 @@
 #include "scene/texture.h"
 
 /* The mesh has no name yet, and may be empty. */
-PopupMesh *popup_mesh_project(const PopupLayout *layout, int surface, const GArray *triangles,
-                              const PopupTexture *texture);
+PopupMesh *popup_mesh_project(const PopupLayout *layout, const PopupExtent *extent,
+                              const GArray *triangles, const PopupTexture *texture);

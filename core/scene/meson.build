@@ -1,6 +1,7 @@
 core_sources += files(
   'bleed.c',
   'build.c',
+  'buildable.c',
   'census.c',
   'cut.c',
   'delaunay.c',

@@ -77,10 +77,15 @@ void popup_foot_set_span(GArray *foot, double left, double right) {
   g_array_append_val(foot, end);
 }
 
-void popup_foot_limit_turn(GArray *foot, double turn) {
+static void limit_end(PopupPoint *end, PopupPoint from, double turn, double sure_length) {
+  double length = fabs(end->x - from.x);
+  end->y = fmax(end->y, from.y * exp(-turn * length * fmax(1, length / sure_length)));
+}
+
+void popup_foot_limit_turn(GArray *foot, double turn, double sure_length) {
   PopupPoint *points = popup_polyline_points(foot);
   for (guint i = 1; i < foot->len; i++)
-    points[i].y = fmax(points[i].y, points[i - 1].y * exp(turn * (points[i - 1].x - points[i].x)));
+    limit_end(&points[i], points[i - 1], turn, sure_length);
   for (guint i = foot->len - 1; i-- > 0;)
-    points[i].y = fmax(points[i].y, points[i + 1].y * exp(turn * (points[i].x - points[i + 1].x)));
+    limit_end(&points[i], points[i + 1], turn, sure_length);
 }

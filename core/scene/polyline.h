@@ -28,5 +28,6 @@ double popup_foot_at(const GArray *foot, double x);
 /* Cuts `foot` back, or continues it level, so that it runs from `left` to `right`. */
 void popup_foot_set_span(GArray *foot, double left, double right);
 
-/* Brings the far end of each stretch nearer until log y changes by at most `turn` a pixel. */
-void popup_foot_limit_turn(GArray *foot, double turn);
+/* Brings the far end of each stretch nearer until log y changes by at most `turn` a pixel. One
+ * that is straight for longer than `sure_length` may turn more, in proportion. */
+void popup_foot_limit_turn(GArray *foot, double turn, double sure_length);

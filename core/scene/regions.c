@@ -1,6 +1,7 @@
 #include "scene/regions.h"
 
 #include "image/components.h"
+#include "scene/buildable.h"
 
 /* In fractions of the grid's area. */
 #define MIN_SKY_AREA 0.00002
@@ -17,9 +18,6 @@
 /* Owners of pixels that have yet to be given to a surface. */
 enum { OPEN = 255, ON_CUT = 254 };
 
-/* Labels of the pixels that erosion took, and of ground beyond the far line. */
-enum { ERODED = POPUP_LABEL_COUNT, DISTANT };
-
 static double min_area(int label) {
   return label == POPUP_LABEL_SKY      ? MIN_SKY_AREA
          : label == POPUP_LABEL_GROUND ? MIN_GROUND_AREA
@@ -30,9 +28,10 @@ static double min_area(int label) {
 static int surface_for(PopupLayout *layout, int label, int area) {
   if (label == POPUP_LABEL_NONE)
     return POPUP_NO_SURFACE;
-  if (label == DISTANT)
+  if (label == POPUP_LABEL_DISTANT)
     return POPUP_BACKDROP;
-  if (label == ERODED || area < min_area(label) * (double)popup_image_area(layout->owners))
+  if (label == POPUP_LABEL_SPARE ||
+      area < min_area(label) * (double)popup_image_area(layout->owners))
     return OPEN;
   if (label == POPUP_LABEL_GROUND || label == POPUP_LABEL_SKY)
     return label == POPUP_LABEL_SKY ? POPUP_SKY : POPUP_GROUND;
@@ -87,30 +86,6 @@ static void spread(PopupImage *owners, int first, int last, const PopupImage *la
   }
 }
 
-/* Ground beyond the far line is distant. No wall can stand straight below or above the camera. */
-static int feasible_label(int label, const PopupLevel *level, PopupPoint point) {
-  double ahead = popup_linear(level->ahead, point);
-  gboolean near = popup_linear(level->drop, point) > level->far_line * MAX(ahead, POPUP_MIN_AHEAD);
-  if (ahead < POPUP_MIN_AHEAD)
-    return near && label != POPUP_LABEL_NONE ? POPUP_LABEL_GROUND : POPUP_LABEL_NONE;
-  return label == POPUP_LABEL_GROUND && !near ? DISTANT : label;
-}
-
-static PopupImage *feasible_labels(const PopupImage *labels, const PopupLevel *level) {
-  PopupImage *marked = popup_image_copy(labels);
-  for (int y = 0; y < marked->height; y++) {
-    guint8 *row = popup_image_at(marked, 0, y);
-    for (int left = 0, right; left < marked->width; left = right) {
-      right = popup_run_end(row, left, marked->width);
-      if (feasible_label(row[left], level, popup_pixel_centre(left, y)) != row[left] ||
-          feasible_label(row[left], level, popup_pixel_centre(right - 1, y)) != row[left])
-        for (int x = left; x < right; x++)
-          row[x] = feasible_label(row[x], level, popup_pixel_centre(x, y));
-    }
-  }
-  return marked;
-}
-
 /* Erodes only what has no kind. Eroding a tree would part its crown from its trunk. */
 static PopupImage *erode(const PopupImage *labels, int radius) {
   PopupImage *cores = popup_image_copy(labels);
@@ -123,16 +98,19 @@ static PopupImage *erode(const PopupImage *labels, int radius) {
     for (int x = radius; x < width - radius; x++) {
       int differs = (row[x - radius] ^ row[x]) | (row[x + radius] ^ row[x]) | (above[x] ^ row[x]) |
                     (below[x] ^ row[x]);
-      core[x] = row[x] == POPUP_LABEL_VERTICAL && differs ? ERODED : row[x];
+      core[x] = row[x] == POPUP_LABEL_VERTICAL && differs ? POPUP_LABEL_SPARE : row[x];
     }
   }
   return cores;
 }
 
 void popup_regions_find(PopupLayout *layout, const PopupImage *labels) {
+  layout->level.far_line = popup_buildable_far_line(labels, &layout->level);
+  layout->surfaces[POPUP_BACKDROP].foot =
+      popup_foot_new_level(0, labels->width, layout->level.far_line);
   PopupImage *owners = layout->owners;
   gsize area = popup_image_area(owners);
-  g_autoptr(PopupImage) marked = feasible_labels(labels, &layout->level);
+  g_autoptr(PopupImage) marked = popup_buildable_labels(labels, &layout->level);
   g_autoptr(PopupImage) cores = erode(marked, (int)(EROSION * layout->level.diagonal));
   memset(owners->pixels, OPEN, area);
   claim_components(layout, cores);

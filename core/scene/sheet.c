@@ -15,11 +15,6 @@
 /* A camera that orbits something far passes many widths of the near ground. */
 #define GROUND_REFLECTIONS 3
 
-/* A wall's reflection ends where it would rise by this part of its height at the frame, plus this
- * part of the diagonal. */
-#define TWIN_RISE 0.4
-#define MIN_TWIN_RISE 0.03
-
 /* Reflections stop short of where walls would tower: see PopupLevel's `ahead`. */
 #define MIN_REFLECTED_AHEAD 0.4
 
@@ -33,42 +28,23 @@ static double reach_for(double half_tangent, int size, double margin) {
   return CLAMP(size / 2.0 * (wider / half_tangent - 1), 0, size);
 }
 
-static int top_of_column(const PopupExtent *extent, int x) {
-  int y = extent->box.top;
-  while (y < extent->box.bottom && !*popup_image_at(extent->covered, x, y))
-    y++;
-  return y;
-}
-
-/* How much of a surface to reflect at one side. A twin of something tall would catch the eye. */
-static double reflected_width(const PopupExtent *extent, const PopupLevel *level, gboolean right,
-                              double wanted) {
-  const PopupBox box = extent->box;
-  if (right ? box.right < level->width : box.left > 0)
-    return 0;
-  int edge = right ? level->width - 1 : 0, top = top_of_column(extent, edge);
-  double limit = top - TWIN_RISE * (box.bottom - top) - MIN_TWIN_RISE * level->diagonal;
-  for (int x = 1; extent->surface >= POPUP_BACKDROP && x < wanted; x += 4)
-    if (top_of_column(extent, right ? edge - x : x) < limit)
-      return 0.8 * x;
-  return wanted;
-}
-
-static void reflect_at_frame(GArray **triangles, const PopupExtent *extent, const PopupLevel *level,
-                             double sideways) {
+static void reflect_at_frame(GArray **triangles, const PopupExtent *extent,
+                             const PopupLayout *layout, double sideways) {
+  const PopupLevel *level = &layout->level;
+  gboolean is_object = layout->surfaces[extent->surface].kind == POPUP_LABEL_OBJECT;
   int width = level->width, height = level->height;
   double endways = reach_for(level->camera.half_height, height, END_MARGIN);
-  if (extent->box.top == 0 &&
+  if (extent->box.top == 0 && !is_object &&
       popup_linear(level->ahead, (PopupPoint){width / 2.0, -endways}) > MIN_REFLECTED_AHEAD)
     popup_triangles_reflect(triangles, (PopupVector){0, 1, 0}, endways);
   if (extent->box.bottom == height)
     popup_triangles_reflect(triangles, (PopupVector){0, -1, height}, endways);
   for (int right = 0; right < 2; right++) {
-    double wanted = reflected_width(extent, level, right, sideways);
-    for (int done = 0; done < wanted; done = 2 * done + width)
+    int strip = extent->repeated[right];
+    for (int done = 0; strip && done < sideways; done = 2 * done + strip)
       popup_triangles_reflect(
           triangles, right ? (PopupVector){-1, 0, width + done} : (PopupVector){1, 0, done},
-          fmin(wanted - done, done + width));
+          fmin(sideways - done, done + strip));
   }
 }
 
@@ -126,8 +102,8 @@ GArray *popup_sheet_cut(const PopupLayout *layout, const PopupExtent *extent, do
       popup_silhouette_triangulate(extent->covered, extent->box, tolerance, spacing);
 
   double sideways = reach_for(level->camera.half_width, level->width, SIDE_MARGIN);
-  if (wide && surface->kind != POPUP_LABEL_OBJECT)
-    reflect_at_frame(&triangles, extent, level,
+  if (wide)
+    reflect_at_frame(&triangles, extent, layout,
                      is_ground ? GROUND_REFLECTIONS * level->width : sideways);
   if (is_ground)
     trim_ground(&triangles, layout, sideways);

@@ -1,5 +1,6 @@
 #include "scene/walls.h"
 
+#include "base/quantile.h"
 #include "scene/cut.h"
 #include "scene/drape.h"
 #include "scene/facing.h"
@@ -11,6 +12,11 @@
 #define BEHIND_OBJECT 0.65
 #define BEHIND_PLANT 0.8
 #define IN_FRONT 1.12
+#define JUST_IN_FRONT 1.03
+#define RAISED_VIEW 0.17 /* a tangent */
+
+/* An object that the frame cuts off is this much nearer than its bottom edge, if that is filled. */
+#define BELOW_FRAME 1.2
 
 /* A wall with nothing under it stands this many camera heights away. */
 #define UNSUPPORTED_DISTANCE 12
@@ -19,7 +25,7 @@
 #define SKY_BEHIND 0.85
 
 /* A strip of ground up to this high, in diagonals, between a wall and its fold goes on the wall. */
-#define MAX_HEM 0.015
+#define MAX_HEM 0.025
 
 static gboolean has_straight_sides(PopupLabel kind) {
   return kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL;
@@ -47,7 +53,8 @@ static void fold_and_cut(PopupLayout *layout, const GArray *user_folds) {
 
 /* The foot of a wall that rests on others, or NULL while none of those stands. */
 static GArray *guess_foot(const PopupLayout *layout, int region, const PopupProfile *profile) {
-  double farthest = INFINITY, lowest = layout->level.far_line;
+  g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(double));
+  double lowest = layout->level.far_line;
   PopupLabel kind = layout->surfaces[region].kind;
   for (int x = profile->first; x <= profile->last; x++) {
     const PopupColumn *column = &profile->columns[x];
@@ -55,15 +62,21 @@ static GArray *guess_foot(const PopupLayout *layout, int region, const PopupProf
     lowest = fmax(lowest, column->bottom);
     if (column->below < POPUP_BACKDROP || !support->foot)
       continue;
+    double y = popup_foot_at(support->foot, x);
     double part = kind == POPUP_LABEL_OBJECT            ? IN_FRONT
-                  : kind == POPUP_LABEL_TERRAIN         ? 0
                   : support->kind == POPUP_LABEL_OBJECT ? BEHIND_OBJECT
                                                         : BEHIND_PLANT;
-    farthest = fmin(farthest, part * popup_foot_at(support->foot, x));
+    /* Hills go as far as they can without a raised camera seeing made-up ground before them. */
+    double raised = RAISED_VIEW * layout->level.scale;
+    if (kind == POPUP_LABEL_TERRAIN)
+      part = fmin(part, (column->bottom + raised) / (y + raised));
+    part *= y;
+    g_array_append_val(guesses, part);
   }
-  return isinf(farthest)
-             ? NULL
-             : popup_foot_new_level(profile->first, profile->last + 1, fmax(farthest, lowest));
+  if (guesses->len == 0)
+    return NULL;
+  double y = popup_quantile(guesses, kind == POPUP_LABEL_STRUCTURE ? 0.05 : 0.6);
+  return popup_foot_new_level(profile->first, profile->last + 1, fmax(y, lowest));
 }
 
 static void stand_footless(PopupLayout *layout, const PopupCensus *census) {
@@ -88,6 +101,33 @@ static void stand_footless(PopupLayout *layout, const PopupCensus *census) {
     }
     popup_foot_set_span(surfaces[s].foot, profile->first, profile->last + 1);
   }
+}
+
+/* The nearest foot in column `x` of the walls that touch `object` and rise above it; or 0. */
+static double foot_behind(const PopupLayout *layout, const PopupCensus *census, int object, int x) {
+  const PopupProfile *profile = &census->profiles[object];
+  double nearest = 0;
+  for (int s = POPUP_BACKDROP; s < layout->count; s++)
+    if (profile->borders[s] && layout->surfaces[s].kind != POPUP_LABEL_OBJECT &&
+        census->profiles[s].columns[x].top < profile->columns[x].top)
+      nearest = fmax(nearest, popup_foot_at(layout->surfaces[s].foot, x + 0.5));
+  return nearest;
+}
+
+/* An object stands in front of any wall that rises behind it. */
+static void step_forward(PopupLayout *layout, const PopupCensus *census, int object,
+                         gboolean fill) {
+  const PopupProfile *profile = &census->profiles[object];
+  g_autoptr(GArray) old = layout->surfaces[object].foot;
+  GArray *foot = layout->surfaces[object].foot = popup_polyline_new();
+  double factor = fill && profile->box.bottom == layout->owners->height ? BELOW_FRAME : 1,
+         behind = 0;
+  for (int x = profile->first; x <= profile->last + 1; x++) {
+    double here = foot_behind(layout, census, object, MIN(x, profile->last));
+    behind = here > 0 ? here : behind;
+    popup_polyline_add(foot, x, fmax(factor * popup_foot_at(old, x), JUST_IN_FRONT * behind + 1));
+  }
+  popup_polyline_simplify(foot, 0.5);
 }
 
 /* Moves the border between a wall and the ground onto the fold. */
@@ -142,6 +182,10 @@ void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
   popup_merge_level(layout);
 
   g_autoptr(PopupCensus) census = popup_census_new(layout);
+  for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
+    if (census->profiles[s].area && layout->surfaces[s].kind == POPUP_LABEL_OBJECT &&
+        !layout->surfaces[s].by_user)
+      step_forward(layout, census, s, input->fill);
   for (int s = POPUP_BACKDROP; s < layout->count; s++)
     if (census->profiles[s].area)
       hem(layout, s, &census->profiles[s]);

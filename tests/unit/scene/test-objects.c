@@ -128,6 +128,43 @@ static void test_hills_are_a_far_backdrop(void) {
   g_assert_cmpfloat_with_epsilon(nearest_object(scene)->origin.z, -80, 5);
 }
 
+/* Parked cars hide most of the houses' feet on one side and of a hedge's on the other. */
+static Synthetic *street_new(void) {
+  g_autoptr(GArray) panels = g_array_new(FALSE, FALSE, sizeof(Panel));
+  const Panel sides[] = {{8, -3, 8, -70, 9, POPUP_LABEL_STRUCTURE},
+                         {-9, -3, -9, -70, 5, POPUP_LABEL_VEGETATION},
+                         {-9, -70, 8, -70, 9, POPUP_LABEL_STRUCTURE}};
+  g_array_append_vals(panels, sides, G_N_ELEMENTS(sides));
+  for (int car = 0; car < 10; car++) {
+    double x = car % 2 ? -4.5 : 2.5, outer = x + copysign(1.7, x), z = -5 - 3.1 * car;
+    const Panel body[] = {{x, z, outer, z, 1.45, POPUP_LABEL_OBJECT},
+                          {x, z, x, z - 4.2, 1.45, POPUP_LABEL_OBJECT}};
+    g_array_append_vals(panels, body, 2);
+  }
+  Synthetic *street = synthetic_new(&g_array_index(panels, Panel, 0), (int)panels->len, 900, 400,
+                                    (PopupHorizon){0.45, 0.45}, 75);
+  street->input.perspective.vanishing_points[0] = (PopupVector){0.5, 0.45, 1};
+  street->input.perspective.vanishing_point_count = 1;
+  return street;
+}
+
+static void test_street_recedes(void) {
+  g_autoptr(Synthetic) truth = street_new();
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_autofree float *inverse =
+      popup_render_inverse_depth(scene, &scene->camera, truth->photo->width, truth->photo->height);
+  double all[POPUP_LABEL_COUNT] = {0}, close[POPUP_LABEL_COUNT] = {0};
+  for (gsize i = 0; i < popup_image_area(truth->photo); i++) {
+    all[truth->labels->pixels[i]]++;
+    close[truth->labels->pixels[i]] += fabsf(logf(inverse[i] * truth->depths[i])) < logf(1.25f);
+  }
+  const PopupLabel kinds[] = {POPUP_LABEL_OBJECT, POPUP_LABEL_STRUCTURE, POPUP_LABEL_VEGETATION};
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+    g_test_message("label %d: %.1f%%", kinds[i], 100 * close[kinds[i]] / all[kinds[i]]);
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+    g_assert_cmpfloat(close[kinds[i]] / all[kinds[i]], >, 0.8);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/objects/own-foot", test_object_stands_on_its_own_foot);
@@ -137,5 +174,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/objects/cut-off", test_subject_cut_off_by_the_frame_stands_upright);
   g_test_add_func("/objects/hidden-foot", test_wall_with_hidden_foot_faces_its_vanishing_point);
   g_test_add_func("/objects/hills", test_hills_are_a_far_backdrop);
+  g_test_add_func("/objects/street", test_street_recedes);
   return g_test_run();
 }
