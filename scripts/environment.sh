@@ -78,7 +78,7 @@ install_in_root() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || confirm "use sudo to install packages in $root"
   echo "Installing in $root: ${missing[*]}" >&2
-  change_root sh -c "$apt_install" sh "${missing[@]}" >"$cache/apt.log" ||
+  change_root sh -c "dpkg --configure --pending; $apt_install" sh "${missing[@]}" >"$cache/apt.log" ||
     die "installing failed; see $cache/apt.log"
 }
 
