@@ -59,7 +59,7 @@ static void paint_part(int index, int end, gpointer data) {
   part->extent =
       popup_extent_find(shop->layout, shop->census, part->extent.surface, shop->input->fill);
   part->texture = popup_texture_make(shop->layout, &part->extent, shop->photo);
-  if (shop->input->fill && part->extent.surface != POPUP_SKY)
+  if (shop->input->fill)
     popup_fill_texture(&part->texture, shop->layout, &part->extent);
 }
 

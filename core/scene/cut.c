@@ -1,9 +1,9 @@
 #include "scene/cut.h"
 
-/* Feet are cut apart when they differ by this ratio and by this part of the diagonal, and the gap
+/* Feet are cut apart when they differ by this ratio and by this tangent, and the gap
  * between them is too narrow for a wall that turns from the camera by MAX_TURN, a tangent. */
 #define MIN_JUMP_RATIO 1.3
-#define MIN_JUMP 0.025
+#define MIN_JUMP 0.022
 #define MAX_TURN 2.0
 
 /* Below this ratio, a building is only cut along an edge that costs less than this a row. */
@@ -30,7 +30,7 @@ static double ramp_width(double y1, double y2, const PopupLevel *level) {
 
 static gboolean jumps(PopupPoint end, PopupPoint start, const PopupLevel *level) {
   return fmax(end.y, start.y) > MIN_JUMP_RATIO * fmin(end.y, start.y) &&
-         fabs(end.y - start.y) > MIN_JUMP * level->diagonal &&
+         fabs(end.y - start.y) > MIN_JUMP * level->scale &&
          start.x - end.x < ramp_width(end.y, start.y, level);
 }
 

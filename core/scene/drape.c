@@ -10,6 +10,8 @@
 #define SURE_LENGTH 0.06
 #define LONG_WAY 0.1
 
+#define DEPTH_TOLERANCE 0.04 /* a part of the depth */
+
 /* The nearness of a long hidden foot, as a part of that of what hides it. */
 #define MIN_BEHIND_HIDER 0.5
 #define MAX_BEHIND_HIDER 0.7
@@ -21,9 +23,10 @@ typedef struct {
   double turn;         /* the greatest tangent by which the sheet turns from the camera */
 } Habit;
 
-static const Habit PLANT = {.gap = 0.08, .min_overhang = 0.08, .overhang = 0.2, .turn = 2.5};
-static const Habit FIGURE = {.gap = 0.02, .min_overhang = 0.03, .overhang = 0.45, .turn = 0.6};
-static const Habit ROW = {.gap = 0.04, .min_overhang = 0.03, .overhang = 0.3, .turn = 2.5};
+static const Habit PLANT = {.gap = 0.08, .min_overhang = 0.08, .overhang = 0.2, .turn = 2.0};
+static const Habit FIGURE = {
+    .gap = 0.02, .min_overhang = 0.03, .overhang = 0.45, .turn = POPUP_FIGURE_TURN};
+static const Habit ROW = {.gap = 0.04, .min_overhang = 0.03, .overhang = 0.3, .turn = 1.4};
 
 /* Objects this much wider than tall are a row of things, which may well recede. */
 #define ROW_ASPECT 1.5
@@ -168,7 +171,8 @@ static GArray *hang_sheet(const double *y, Stretch stretch, const PopupProfile *
   for (int x = stretch.first; x <= stretch.last; x++)
     popup_polyline_add(foot, profile->first + x + 0.5, y[x]);
   popup_foot_set_span(foot, profile->first + stretch.first, profile->first + stretch.last + 1);
-  popup_polyline_simplify(foot, TOLERANCE * level->diagonal);
+  popup_polyline_simplify(foot,
+                          fmin(TOLERANCE * level->diagonal, DEPTH_TOLERANCE * stretch.nearest));
   /* A narrow thing's foot is short, however round, and tells nothing of the way it faces. */
   gboolean narrow = stretch.last - stretch.first <
                     NARROW_ASPECT * popup_profile_height(profile, profile->first + stretch.first,
@@ -177,7 +181,7 @@ static GArray *hang_sheet(const double *y, Stretch stretch, const PopupProfile *
                         narrow ? INFINITY : SURE_LENGTH * level->diagonal);
   /* No toe may be left on the ground. */
   double shortfall = 0;
-  for (int x = stretch.first; x <= stretch.last; x++)
+  for (int x = stretch.first; habit == &FIGURE && x <= stretch.last; x++)
     shortfall = fmax(shortfall, y[x] - popup_foot_at(foot, profile->first + x + 0.5));
   for (guint p = 0; p < foot->len; p++)
     popup_polyline_points(foot)[p].y += shortfall;

@@ -17,6 +17,9 @@
 #define TWIN_RISE 0.4
 #define MIN_TWIN_RISE 0.03
 
+/* The nearness from which land counts as far, in parts of that of the last ground in sight. */
+#define FAR_LAND 0.65
+
 /* Rows that the ground and the sky overlap by beyond their common edge, in diagonals. */
 #define FAR_OVERLAP 0.01
 #define LOW_SKY_DROP 0.2 /* a tangent */
@@ -71,8 +74,12 @@ static double lead_over(const PopupLayout *layout, int surface, int x, int y) {
 
 static void meet_neighbour(PopupExtent *extent, const PopupLayout *layout, int x, int y,
                            gboolean fill) {
-  if (!popup_mask_has(layout->owners, x, y))
+  if (!popup_mask_has(layout->owners, x, y)) {
+    /* Many photos have a thin line around them, which a wide sky would show. */
+    if (extent->surface == POPUP_SKY)
+      mark_fringe(extent, layout, x, y);
     return;
+  }
   int owner = *popup_image_at(layout->owners, x, y), surface = extent->surface;
   if (owner == surface)
     return;
@@ -101,9 +108,10 @@ static void meet_neighbours(PopupExtent *extent, const PopupLayout *layout, Popu
       meet_neighbour(extent, layout, left - 1, y, fill);
       meet_neighbour(extent, layout, right, y, fill);
       for (int near_y = y - 1; near_y <= y + 1; near_y += 2)
-        for (int x = left; near_y >= 0 && near_y < owners->height && x < right;) {
-          const guint8 *near = popup_image_at(owners, 0, near_y);
-          if (near[x] == extent->surface)
+        for (int x = left; x < right;) {
+          const guint8 *near =
+              near_y >= 0 && near_y < owners->height ? popup_image_at(owners, 0, near_y) : NULL;
+          if (near && near[x] == extent->surface)
             x = popup_run_end(near, x, right);
           else
             meet_neighbour(extent, layout, x++, near_y, fill);
@@ -113,7 +121,8 @@ static void meet_neighbours(PopupExtent *extent, const PopupLayout *layout, Popu
 }
 
 /* Continues a wall from its pixel (x, y) behind nearer things, to the left or right. It goes all
- * the way if it shows again or reaches the frame; else it ends while it is still hidden. */
+ * the way if it shows again, meets the nearer thing or reaches the frame; else it ends while it is
+ * still hidden. */
 static void continue_wall(PopupExtent *extent, const PopupLayout *layout, int x, int y, int dx) {
   const guint8 *row = popup_image_at(layout->owners, 0, y);
   int wall = extent->surface, end = x + dx;
@@ -125,7 +134,8 @@ static void continue_wall(PopupExtent *extent, const PopupLayout *layout, int x,
   }
   gboolean at_frame = end < 0 || end == layout->owners->width;
   int hidden = abs(end - x) - 1;
-  if (at_frame || row[end] != wall) {
+  gboolean crosses = !at_frame && hidden > 0 && row[end] == row[end - dx];
+  if (at_frame || (row[end] != wall && !crosses)) {
     if (layout->surfaces[wall].kind == POPUP_LABEL_OBJECT)
       hidden = 0;
     else if (!at_frame)
@@ -196,6 +206,27 @@ static void continue_everywhere(PopupExtent *extent, const PopupLayout *layout,
   }
 }
 
+/* Far beyond the last ground in sight, the land is more like the woods and rocks that hide it. */
+static void borrow_far_land(PopupExtent *extent, const PopupLayout *layout,
+                            const PopupProfile *ground) {
+  double farthest = INFINITY;
+  for (int x = ground->first; x <= ground->last; x++)
+    farthest = fmin(farthest, ground->columns[x].top);
+  const PopupImage *owners = layout->owners;
+  for (int y = 0; y < owners->height; y++) {
+    const guint8 *row = popup_image_at(owners, 0, y),
+                 *covered = popup_image_at(extent->covered, 0, y);
+    for (int left = 0, right; left < owners->width; left = right) {
+      right = popup_run_end(row, left, owners->width);
+      PopupLabel kind = layout->surfaces[row[left]].kind;
+      if (covered[left] && (kind == POPUP_LABEL_VEGETATION || kind == POPUP_LABEL_TERRAIN) &&
+          popup_linear(layout->level.drop, popup_pixel_centre((left + right) / 2, y)) <
+              FAR_LAND * farthest)
+        memset(popup_image_at(extent->genuine, left, y), TRUE, right - left);
+    }
+  }
+}
+
 /* Also takes out transparent pixels, which the underlap may have reached. */
 static PopupBox bound(PopupImage *covered, const PopupImage *owners) {
   PopupBox box = POPUP_EMPTY_BOX;
@@ -259,6 +290,8 @@ PopupExtent popup_extent_find(const PopupLayout *layout, const PopupCensus *cens
     continue_sideways(&extent, layout, box);
     continue_downward(&extent, layout, box.top);
   }
+  if (fill && surface == POPUP_GROUND)
+    borrow_far_land(&extent, layout, &census->profiles[surface]);
   meet_neighbours(&extent, layout, box, fill || surface == POPUP_SKY);
   remove_fringe(&extent, &census->profiles[surface]);
   extent.box = bound(extent.covered, owners);

@@ -127,6 +127,8 @@ static void step_forward(PopupLayout *layout, const PopupCensus *census, int obj
     behind = here > 0 ? here : behind;
     popup_polyline_add(foot, x, fmax(factor * popup_foot_at(old, x), JUST_IN_FRONT * behind + 1));
   }
+  if (profile->last - profile->first < popup_profile_height(profile, profile->first, profile->last))
+    popup_foot_limit_turn(foot, POPUP_FIGURE_TURN / layout->level.scale, INFINITY);
   popup_polyline_simplify(foot, 0.5);
 }
 
