@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import re
 
 import numpy as np
 import pictures
 from PIL import Image
+
+TIMES = rb'(seconds=|source-time=|"seconds" : ).*'
 
 
 class Card:
@@ -42,13 +45,9 @@ class Card:
         return {str(path.relative_to(self.models)): path for path in paths}
 
     def contents(self):
-        """The same with their bytes, less the lines that say when and how quickly."""
+        """The same with a digest of their bytes, less the times that a report or record holds."""
         return {
-            name: [
-                line
-                for line in path.read_bytes().splitlines()
-                if not line.lstrip(b' "').startswith((b"seconds", b"source-time"))
-            ]
+            name: hashlib.md5(re.sub(TIMES, b"", path.read_bytes())).hexdigest()
             for name, path in self.files().items()
         }
 

@@ -72,3 +72,10 @@ def shown(desktop, tmp_path):
 @pytest.fixture
 def card(gimp, tmp_path):
     return Card(gimp, tmp_path / "private card", tmp_path / "private models")
+
+
+def pytest_assertrepr_compare(op, left, right):
+    """pytest would take many minutes to show how two models differ."""
+    if isinstance(left, bytes) and isinstance(right, bytes) and len(left) > 1000:
+        return [f"{len(left)} bytes {op} {len(right)} bytes"]
+    return None
