@@ -2,6 +2,8 @@
 #include <json-glib/json-glib.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "output/export.h"
@@ -149,18 +151,19 @@ static void test_full_disk(gconstpointer name) {
 }
 
 static void test_killed(void) {
-  if (g_test_subprocess()) {
-    g_autoptr(PopupScene) scene = scene_of(16, 64);
-    g_autoptr(GFile) file = g_file_new_build_filename(g_getenv("MODEL_FOLDER"), "a.wrl", NULL);
-    limit_file_size(FULL_DISK);
-    popup_scene_export(scene, POPUP_FORMAT_VRML, file, NULL, NULL);
-    return;
-  }
   export_new("a.wrl");
   g_autofree char *before = texture_of("a.wrl");
-  g_setenv("MODEL_FOLDER", folder(), TRUE);
-  g_test_trap_subprocess(NULL, 0, 0);
-  g_test_trap_assert_failed();
+  g_autoptr(PopupScene) scene = scene_of(16, 64);
+  pid_t child = fork();
+  if (child == 0) {
+    g_test_disable_crash_reporting();
+    signal(SIGXFSZ, SIG_DFL);
+    limit_file_size(FULL_DISK);
+    _exit(export(scene, "a.wrl", NULL, NULL));
+  }
+  int status = 0;
+  g_assert_no_errno(waitpid(child, &status, 0));
+  g_assert_true(WIFSIGNALED(status));
   g_assert_cmpint(count_files(), ==, 4);
   g_autofree char *after = texture_of("a.wrl");
   g_assert_cmpstr(after, ==, before);
