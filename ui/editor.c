@@ -127,6 +127,7 @@ static GtkWidget *views_new(Editor *self) {
   /* Messages lie over the view, so that nothing moves when they come and go. */
   GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", tabs, "expand", TRUE, NULL);
   gtk_overlay_add_overlay(GTK_OVERLAY(overlay), message_bar_new(self));
+  gtk_overlay_set_overlay_pass_through(GTK_OVERLAY(overlay), self->bar, TRUE);
   return overlay;
 }
 
@@ -168,7 +169,10 @@ GtkWidget *popup_editor_new(const char *name, GFile *model, PopupOutbox outbox) 
 static void show_result(Editor *self, const PopupNews *news) {
   const PopupResult *result = news->result;
   if (!self->has_result && result->confidence < LOW_CONFIDENCE && !result->has_strokes)
-    show_message(self, _("This photo is a hard one. Under “Photo and Lines”, stripes show where to check the labels."), FALSE);
+    show_message(self,
+                 _("This photo is a hard one. Under “Photo and Lines”, stripes show where to check "
+                   "the labels."),
+                 FALSE);
   self->has_result = TRUE;
   popup_model_view_show(self->model_view, result);
   popup_photo_view_show(self->photo_view, news);

@@ -5,9 +5,9 @@
 
 #define STRIPE_PIXELS 7
 #define STRIPE_OPACITY 0.55
+#define GRID_FADE 0.2 /* of the width */
 #define HANDLE_PIXELS 5.0
-#define GRID_SQUARES 40   /* to each side of the camera */
-#define NEAREST_DEPTH 0.2 /* in squares */
+#define GRID_SQUARES 40 /* to each side of the camera */
 
 typedef struct {
   double red, green, blue;
@@ -90,21 +90,23 @@ void popup_draw_supporting_lines(cairo_t *cr, PopupPoint size, const PopupResult
   }
 }
 
-/* The part of the segment that is in front of the camera. */
+/* The part of the segment that the camera sees. Cairo cannot draw lines that run far outside. */
 static void trace_in_space(cairo_t *cr, PopupPoint size, const PopupCamera *camera, PopupVector a,
                            PopupVector b) {
-  PopupVector ends[] = {a, b};
-  double depths[] = {popup_camera_depth(camera, a), popup_camera_depth(camera, b)};
-  PopupPoint points[2];
-  if (fmax(depths[0], depths[1]) <= NEAREST_DEPTH)
-    return;
-  for (int i = 0; i < 2; i++) {
-    double hidden =
-        depths[i] < NEAREST_DEPTH ? (NEAREST_DEPTH - depths[i]) / (depths[1 - i] - depths[i]) : 0;
-    PopupVector step = popup_vector_scale(popup_vector_subtract(ends[1 - i], ends[i]), hidden);
-    points[i] = popup_camera_project(camera, popup_vector_add(ends[i], step));
+  static const PopupPoint CORNERS[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
+  for (int side = 0; side < 4; side++) {
+    PopupVector inward = popup_vector_cross(popup_camera_ray(camera, CORNERS[side]),
+                                            popup_camera_ray(camera, CORNERS[side + 1]));
+    double from = popup_vector_dot(inward, popup_vector_subtract(a, camera->position));
+    double to = popup_vector_dot(inward, popup_vector_subtract(b, camera->position));
+    if (from <= 0 && to <= 0)
+      return;
+    if (from < 0 || to < 0)
+      *(from < 0 ? &a : &b) =
+          popup_vector_add(a, popup_vector_scale(popup_vector_subtract(b, a), from / (from - to)));
   }
-  trace(cr, size, points, 2);
+  trace(cr, size, (PopupPoint[]){popup_camera_project(camera, a), popup_camera_project(camera, b)},
+        2);
 }
 
 /* Along the best supported level lines, or else straight ahead. */
@@ -132,7 +134,13 @@ void popup_draw_grid(cairo_t *cr, PopupPoint size, const PopupResult *result,
     }
     along = across;
   }
-  cairo_set_source_rgba(cr, 1, 1, 1, 0.6);
+  /* It fades towards the horizon, where its lines would run together. */
+  double top = size.y * (horizon.left + horizon.right) / 2;
+  cairo_pattern_t *fade = cairo_pattern_create_linear(0, top, 0, top + GRID_FADE * size.x);
+  cairo_pattern_add_color_stop_rgba(fade, 0, 1, 1, 1, 0.1);
+  cairo_pattern_add_color_stop_rgba(fade, 1, 1, 1, 1, 0.85);
+  cairo_set_source(cr, fade);
+  cairo_pattern_destroy(fade);
   cairo_set_line_width(cr, 0.8);
   cairo_stroke(cr);
 }

@@ -144,13 +144,24 @@ static double find_guide(PopupHorizonState *state, GArray *guides, const PopupHo
   return g_array_index(guides, Guide, 0).y - left_at;
 }
 
+/* After a quarter turn of the image the horizon is void, but its guide is still ours to remove. */
+static gboolean find_turned_guide(GimpImage *image, const PopupFrame *canvas, guint *guide) {
+  PopupFrame turned = {canvas->bounds, popup_frame_is_sideways(canvas) ? 1 : 5};
+  PopupPoint ends[2];
+  if (!read_ends(image, &turned, ends))
+    return FALSE;
+  g_autoptr(GArray) guides = list_guides(image, &turned);
+  *guide = take_guide(guides, middle(ends), 1.0 / popup_frame_height(&turned));
+  return TRUE;
+}
+
 PopupHorizonState popup_horizon_read(GimpImage *image, const PopupFrame *frame,
                                      const PopupHorizonRecord *record) {
   PopupFrame canvas = popup_canvas_frame(image, frame);
   PopupPoint ends[2];
   PopupHorizonState state = {.exists = read_ends(image, &canvas, ends)};
   gboolean recorded = record->width > 0 && record->height > 0;
-  if (!state.exists && !recorded)
+  if (!state.exists && (!recorded || find_turned_guide(image, &canvas, &state.guide)))
     return state;
 
   /* Without its path, the guide can still be found and dragged. */

@@ -26,6 +26,9 @@ PopupLabel popup_toolbox_get_brush(GimpImage *image) {
 }
 
 void popup_toolbox_set_brush(GimpImage *image, PopupLabel brush) {
+  g_autoptr(GPtrArray) depths = popup_items_find(image, POPUP_ROLE_DEPTH);
+  for (guint i = 0; i < depths->len; i++)
+    gimp_item_set_visible(depths->pdata[i], FALSE); /* it would hide the strokes */
   /* Of several, the top one wins. */
   g_autoptr(GPtrArray) corrections = popup_items_find(image, POPUP_ROLE_CORRECTIONS);
   if (corrections->len > 0) {

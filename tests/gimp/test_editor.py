@@ -11,6 +11,7 @@ from pictures import BRICK, GROUND, HEIGHT, HOUSE, OBJECT, SKY, VERTICAL, Model
 
 USER_COLOUR = [10, 20, 30]
 LAWN = (60, 300)
+PHOTO_VIEW_HEIGHT = 355  # pixels
 
 
 class Session:
@@ -181,6 +182,27 @@ def test_a_cut_drawn_in_the_window_splits_the_house(session):
     session.desktop.drag(editor.point(298, 30), editor.point(298, 150), editor.point(298, 250))
     wait_for(lambda: "Pop-up cuts" in canvas.names())
     assert len(canvas.export().objects) > len(whole.objects)
+
+
+def test_the_horizon_is_dragged_in_the_window(session):
+    canvas, editor = session.canvas, session.editor
+    editor.enter("p", 50)
+    editor.enter("t", 0)
+    editor.keys("alt+n")
+    editor.view()
+    middle = PHOTO_VIEW_HEIGHT // 2
+    session.desktop.drag(*(editor.point(298, middle - up) for up in (0, 20, 40)))
+    expected = HEIGHT * (0.5 - 40 / PHOTO_VIEW_HEIGHT)
+    wait_for(lambda: canvas.guides() == [pytest.approx(expected, abs=4)])
+
+
+def test_the_depth_button_and_the_brush_after_it(session):
+    gimp, canvas = session.gimp, session.canvas
+    session.editor.keys("alt+l")
+    session.desktop.keys("Depth Layer", "alt+o")
+    wait_for(lambda: "Pop-up depth" in canvas.names())
+    session.check_alive()
+    assert not gimp.gimp_item_get_visible(canvas.layer("Pop-up depth"))
 
 
 def test_the_guide_follows_an_edited_path(session):

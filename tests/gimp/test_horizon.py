@@ -132,6 +132,14 @@ def test_follows_a_flip(tilted):
     assert tilted.guides() == [150]
 
 
+def test_a_quarter_turn_starts_afresh(load, tilted):
+    tilted.add_vguide(33)
+    tilted.rotate(Symbol("ROTATE-DEGREES90"))
+    fresh = load(pictures.street().rotate(-90, expand=True), "turned.png")
+    assert tilted.label()[1:] == fresh.label()[1:]
+    assert tilted.guides() == sorted([33, *fresh.guides()])
+
+
 def test_a_crop_leaves_an_automatic_horizon_automatic(load, street):
     street.label()
     street.crop(300, 260, 100, 40)
