@@ -4,7 +4,8 @@
 
 #include "base/parallel.h"
 
-POPUP_VECTORISED static void intersect(guint8 *restrict to, const guint8 *restrict from, gssize count) {
+POPUP_VECTORISED static void intersect(guint8 *restrict to, const guint8 *restrict from,
+                                       gssize count) {
   for (gssize i = 0; i < count; i++)
     to[i] &= from[i];
 }

@@ -3,5 +3,6 @@
 
 #include "image/image.h"
 
-/* Clears all that no square of 2 `radius` + 1 pixels fits into. The frame does not count as an edge. */
+/* Clears all that no square of 2 `radius` + 1 pixels fits into. The frame does not count as an
+ * edge. */
 void popup_mask_open(PopupImage *mask, int radius);

@@ -2,22 +2,31 @@
 
 #include "base/quantile.h"
 
+#define OUTLINE_TOLERANCE 0.004 /* diagonals */
 #define SAMPLES_A_SIDE 32
 
 /* The shares of the samples that are nearer than the subject, and than the near depth. */
 #define SUBJECT_SHARE 0.5
 #define NEAR_SHARE 0.08
 
-static void add_to_photo(GArray *polyline, const PopupLevel *level, PopupPoint levelled) {
-  PopupPoint point = popup_level_to_photo(level, levelled);
-  g_array_append_val(polyline, point);
+static void add_polyline(GPtrArray *polylines, const PopupLevel *level, const GArray *levelled) {
+  GArray *polyline = g_array_copy((GArray *)levelled);
+  PopupPoint *points = popup_polyline_points(polyline);
+  for (guint i = 0; i < polyline->len; i++)
+    points[i] = popup_level_to_photo(level, points[i]);
+  g_ptr_array_add(polylines, polyline);
 }
 
-static void add_fold(PopupScene *scene, const PopupLevel *level, const GArray *foot) {
-  GArray *fold = popup_polyline_new();
-  for (guint i = 0; i < foot->len; i++)
-    add_to_photo(fold, level, popup_polyline_points(foot)[i]);
-  g_ptr_array_add(scene->folds, fold);
+static void add_outline(PopupScene *scene, const PopupLevel *level, const GArray *foot,
+                        const PopupProfile *profile) {
+  g_autoptr(GArray) outline = popup_polyline_new();
+  g_array_append_vals(outline, popup_polyline_points(foot), 1);
+  for (int x = profile->first; x <= profile->last; x++)
+    if (isfinite(profile->columns[x].top))
+      popup_polyline_add(outline, x + 0.5, profile->columns[x].top);
+  g_array_append_vals(outline, popup_polyline_last(foot), 1);
+  popup_polyline_simplify(outline, OUTLINE_TOLERANCE * level->diagonal);
+  add_polyline(scene->outlines, level, outline);
 }
 
 static gboolean is_on_far_line(const PopupLayout *layout, int wall) {
@@ -59,8 +68,11 @@ static void set_depths(PopupScene *scene, const PopupLayout *layout) {
 
 void popup_landmarks_set(PopupScene *scene, const PopupLayout *layout, const PopupCensus *census) {
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
-    if (census->profiles[s].area && !is_on_far_line(layout, s))
-      add_fold(scene, &layout->level, layout->surfaces[s].foot);
+    if (census->profiles[s].area) {
+      add_outline(scene, &layout->level, layout->surfaces[s].foot, &census->profiles[s]);
+      if (!is_on_far_line(layout, s))
+        add_polyline(scene->folds, &layout->level, layout->surfaces[s].foot);
+    }
   for (guint i = 0; i < layout->cuts->len; i++)
     g_ptr_array_add(scene->cuts, g_array_ref(layout->cuts->pdata[i]));
   set_depths(scene, layout);

@@ -4,5 +4,5 @@
 #include "scene/census.h"
 #include "scene/scene.h"
 
-/* Sets the scene's folds, cuts, subject depth and near depth. */
+/* Sets the scene's folds, cuts, outlines, subject depth and near depth. */
 void popup_landmarks_set(PopupScene *scene, const PopupLayout *layout, const PopupCensus *census);

@@ -26,6 +26,7 @@ PopupScene *popup_scene_new(const PopupCamera *camera) {
   scene->meshes = g_ptr_array_new_with_free_func((GDestroyNotify)popup_mesh_free);
   scene->folds = popup_polylines_new();
   scene->cuts = popup_polylines_new();
+  scene->outlines = popup_polylines_new();
   return scene;
 }
 
@@ -38,6 +39,7 @@ static void scene_clear(gpointer data) {
   g_ptr_array_unref(scene->meshes);
   g_ptr_array_unref(scene->folds);
   g_ptr_array_unref(scene->cuts);
+  g_ptr_array_unref(scene->outlines);
 }
 
 void popup_scene_unref(PopupScene *scene) {

@@ -26,6 +26,7 @@ typedef struct {
   PopupCamera camera;
   GPtrArray *meshes;       /* PopupMesh; at least one, and none is empty */
   GPtrArray *folds, *cuts; /* polylines in the photo, as in the paper's Figure 4 */
+  GPtrArray *outlines;     /* the rest of that figure's cuts: up, over and down each wall */
   double subject_depth;    /* metres along the camera's axis to the point worth orbiting */
   double near_depth;       /* the same to the nearest things that catch the eye */
 } PopupScene;

@@ -69,6 +69,7 @@ static void test_fitted_folds_given_back_change_nothing(void) {
   g_autoptr(Synthetic) truth = synthetic_new(panels, 2, 640, 480, HORIZONS[1], 60);
   g_autoptr(PopupScene) fitted = synthetic_build(truth);
   g_assert_cmpuint(fitted->cuts->len, ==, 1);
+  g_assert_cmpuint(fitted->outlines->len, ==, 2);
   truth->input.folds = fitted->folds;
   truth->input.cuts = fitted->cuts;
   g_autoptr(PopupScene) scene = synthetic_build(truth);
