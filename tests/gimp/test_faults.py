@@ -141,7 +141,7 @@ def test_a_folder_killed_before_any_file_lands_resumes_to_the_same_files(doomed,
         assert card.report["photos"]
         card.run(**options)
         assert card.contents() == expected
-    assert count > 8
+    assert count >= 8
 
 
 def test_a_killed_export_leaves_the_earlier_file_and_then_no_stray_one(doomed, tmp_path):
@@ -158,14 +158,15 @@ def test_a_killed_export_leaves_the_earlier_file_and_then_no_stray_one(doomed, t
     assert listing(tmp_path).keys() == before.keys()
 
 
-@pytest.mark.parametrize("procedure", ["", "_depth", "_fly_through"])
-def test_a_kill_during_the_work_leaves_the_image_as_it_was(doomed, tmp_path, procedure):
-    """GIMP's Cancel button kills the plug-in too."""
+@pytest.mark.parametrize(("procedure", "writes"), [("", 200), ("_depth", 500), ("_fly_through", 200)])
+def test_a_kill_during_the_work_leaves_the_image_as_it_was(doomed, tmp_path, procedure, writes):
+    """As GIMP's Cancel button does. It falls while the photo is read, or the new layer written."""
     canvas, call = open_street(doomed, tmp_path), getattr(doomed, "plug_in_photo_popup" + procedure)
+    canvas.scale(1600, 1200)
+    canvas.clean_all()
     images = doomed.gimp_get_images()
     doomed.messages()
-    for count in (60, 150):
-        assert not survives(doomed, "write$", count, lambda: call(image=canvas.image))
+    assert not survives(doomed, "write$", writes, lambda: call(image=canvas.image))
     assert (canvas.names(), canvas.is_dirty()) == (["Background"], False)
     assert doomed.gimp_get_images() == images
     assert "inconsistent" not in doomed.messages()

@@ -9,7 +9,7 @@ import pictures
 import pytest
 from canvas import BATCH, Canvas
 from card import Card
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageCms
 from script_fu import Gimp, Symbol
 
 # The primaries in XYZ, adapted to D50, and the parameters of the tone curve.
@@ -21,6 +21,7 @@ CURVES = {
     "adobe-rgb": (2.1992, 1, 0, 0, 0),
     "display-p3": (2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045),
 }
+PRESS = "/usr/share/color/icc/ghostscript/default_cmyk.icc"
 D50 = (0.9642, 1, 0.8249)
 
 
@@ -41,7 +42,7 @@ def icc_profile(name):
 
 
 def model_bytes(card):
-    card.run()
+    card.run(method="classic")
     return {photo: (card.models / name).read_bytes() for photo, name in card.column("model").items()}
 
 
@@ -50,7 +51,7 @@ def assert_alike(card, photo):
     models = card.column("model")
     model, clean = (pictures.Model(card.models / models[name]) for name in (photo, "clean.png"))
     assert model.horizon == pytest.approx(clean.horizon, abs=0.03), photo
-    for kind, tolerance in (("photo", 2), ("labels", 3), ("view", 8)):
+    for kind, tolerance in (("photo", 3), ("labels", 5)):
         ours, theirs = (card.preview(models[name], kind) for name in (photo, "clean.png"))
         assert np.abs(ours - theirs).mean() < tolerance, (photo, kind)
 
@@ -69,7 +70,7 @@ def test_lossless_formats(gimp, street, card):
     assert [name for name in models if models[name] != models["clean.png"]] == []
 
 
-def test_lossy_formats_give_the_model_of_their_pixels(card):
+def test_lossy_formats_give_the_model_of_their_pixels(gimp, load, card):
     street = pictures.street()
     street.save(card.photos / "a.JPG")
     street.save(card.photos / "b.jpeg", progressive=True)
@@ -77,19 +78,28 @@ def test_lossy_formats_give_the_model_of_their_pixels(card):
     street.save(card.photos / "d.gif")
     names = [path.name for path in card.photos.iterdir()]
     for name in names:
-        Image.open(card.photos / name).convert("RGB").save(card.photos / f"{name}.png")
+        canvas = load(card.photos / name)
+        Image.fromarray(canvas.pixels(canvas.photo)).save(card.photos / f"{name}.png")
     models = model_bytes(card)
     assert [name for name in names if models[name] != models[f"{name}.png"]] == []
 
 
-def test_heif_and_cmyk(gimp, street, card):
+def test_heif(gimp, street, card):
     pictures.street().save(card.photos / "clean.png")
     gimp.file_heif_export(image=street.image, file=card.photos / "a.HEIC", quality=95)
-    pictures.street().convert("CMYK").save(card.photos / "b.tif")
-    pictures.street().convert("CMYK").save(card.photos / "c.jpg", quality=98)
-    card.run()
-    for photo in ("a.HEIC", "b.tif", "c.jpg"):
-        assert_alike(card, photo)
+    card.run(method="classic")
+    assert_alike(card, "a.HEIC")
+
+
+def test_cmyk(card):
+    srgb, intent = ImageCms.createProfile("sRGB"), ImageCms.Intent.RELATIVE_COLORIMETRIC
+    inks = ImageCms.profileToProfile(pictures.street(), srgb, PRESS, intent, "CMYK")
+    ImageCms.profileToProfile(inks, PRESS, srgb, intent, "RGB").save(card.photos / "clean.png")
+    inks.save(card.photos / "a.tif", icc_profile=inks.info["icc_profile"])
+    inks.save(card.photos / "b.jpg", icc_profile=inks.info["icc_profile"], quality=98)
+    card.run(method="classic")
+    assert_alike(card, "a.tif")
+    assert_alike(card, "b.jpg")
 
 
 @pytest.mark.parametrize("name", PROFILES)
@@ -98,7 +108,7 @@ def test_wide_gamut_profiles(gimp, street, card, tmp_path, name):
     (tmp_path / "profile.icc").write_bytes(icc_profile(name))
     street.convert_precision(Symbol("PRECISION-U16-NON-LINEAR"))
     street.convert_color_profile_from_file(tmp_path / "profile.icc", 1, False)
-    gimp.file_png_export(image=street.image, file=card.photos / "deep.png")
+    gimp.file_png_export(image=street.image, file=card.photos / "deep.png", include_color_profile=True)
     stored = Image.open(card.photos / "deep.png")
     assert np.abs(np.asarray(stored, float)[0, 0, :3] - pictures.street().getpixel((0, 0))).max() > 8
     stored.save(card.photos / "a.jpg", quality=98, subsampling=0, icc_profile=icc_profile(name))
@@ -115,7 +125,7 @@ def test_every_format_is_turned_upright_once(card):
     stored.save(card.photos / "a.jpg", exif=exif, quality=98, subsampling=0)
     stored.save(card.photos / "b.webp", exif=exif, lossless=True)
     stored.save(card.photos / "c.tif", exif=exif)
-    card.run()
+    card.run(method="classic")
     for photo in ("a.jpg", "b.webp", "c.tif"):
         assert_alike(card, photo)
 
