@@ -2,20 +2,27 @@
 
 #include "camera/lens.h"
 
+/* Spreads are scales of Student's distribution, and tails its degrees of freedom: the fewer, the
+ * sooner a belief gives way to other evidence. */
+#define TAILS 2.0
+
 #define USUAL_FOCAL 0.74  /* diagonals: a 32 mm lens, between phones and compacts */
 #define FOCAL_SPREAD 0.25 /* of its log */
 #define EXIF_SPREAD 0.02
 #define FOCAL_TAILS 6.0
+
 #define HEIGHT_SPREAD 0.4 /* of the horizon about the middle, in heights */
 #define ROLL_SPREAD 0.006 /* radians */
-#define ROLL_TAILS 1.0
-#define CENTRE_SPREAD 0.01 /* of the camera's axis about the middle, in diagonals */
-#define CENTRE_TAILS 2.0
-#define LEAN_SPREAD 0.003       /* radians; walls are not quite plumb, nor lenses perfect */
-#define CONVERGENCE_SPREAD 0.02 /* likewise */
+#define HILLSIDE_SPREAD 0.01
+#define SLANT_TAILS 1.0
+
+#define CENTRE_SPREAD 0.012     /* of the camera's axis about the middle, in diagonals */
+#define CONVERGENCE_SPREAD 0.02 /* walls are not quite plumb, nor lenses perfect */
+#define LEAN_SPREAD 0.003       /* likewise, in radians */
+#define LEAN_TAILS 10.0
+
 #define RIGHT_ANGLE_SPREAD 0.04 /* radians */
 #define RIGHT_ANGLE_WORTH 2.5   /* nats */
-#define TAILS 2.0
 
 static void add(PopupBeliefs *beliefs, double miss, double weight, double tails) {
   int i = beliefs->count++;
@@ -36,14 +43,14 @@ static void test_camera(const PopupEvidence *evidence, const double *of, PopupBe
   double focal_miss = of[POPUP_LOG_FOCAL] - log(popup_beliefs_get_focal(evidence));
   add(beliefs, focal_miss / (evidence->exif_field_of_view > 0 ? EXIF_SPREAD : FOCAL_SPREAD), 1,
       FOCAL_TAILS);
-  add(beliefs, of[POPUP_ROLL] / ROLL_SPREAD, 1, ROLL_TAILS);
+  add(beliefs, of[POPUP_ROLL] / ROLL_SPREAD, 1, SLANT_TAILS);
   double lean_spread = hypot(CENTRE_SPREAD * of[POPUP_CONVERGENCE], LEAN_SPREAD);
-  add(beliefs, (of[POPUP_LEAN] - of[POPUP_ROLL]) / lean_spread, 1, TAILS);
+  add(beliefs, (of[POPUP_LEAN] - of[POPUP_ROLL]) / lean_spread, 1, LEAN_TAILS);
   double square = exp(2 * of[POPUP_LOG_FOCAL]);
   add(beliefs,
       (of[POPUP_CONVERGENCE] * square - of[POPUP_OFFSET]) /
           hypot(CENTRE_SPREAD, CONVERGENCE_SPREAD * square),
-      1, CENTRE_TAILS);
+      1, TAILS);
 }
 
 static void test_horizon(const PopupEvidence *evidence, PopupHorizon horizon,
@@ -56,9 +63,17 @@ static void test_horizon(const PopupEvidence *evidence, PopupHorizon horizon,
     if (guess->tilt_spread > 0)
       add(beliefs, (right - left) / guess->tilt_spread, 1, TAILS);
   }
+}
+
+/* A slanting skyline is more often a hillside than a rolled camera. */
+static void test_bounds(const PopupEvidence *evidence, PopupHorizon horizon, double hillside,
+                        PopupShape shape, PopupBeliefs *beliefs) {
+  add(beliefs, hillside / HILLSIDE_SPREAD, 1, SLANT_TAILS);
+  double middle = (horizon.left + horizon.right) / 2;
+  double fall = horizon.right - horizon.left + hillside * shape.width / shape.height;
   for (int i = 0; i < evidence->bound_count; i++) {
     const PopupHorizonBound *bound = &evidence->bounds[i];
-    double below = horizon.left + bound->place.x * (horizon.right - horizon.left) - bound->place.y;
+    double below = middle + (bound->place.x - 0.5) * fall - bound->place.y;
     add(beliefs, below / (below > 0 ? bound->below : bound->above), bound->weight, TAILS);
   }
 }
@@ -78,7 +93,9 @@ void popup_beliefs_test(const PopupEvidence *evidence, const PopupHypothesis *hy
   PopupShape shape = popup_shape_of(evidence->segments->width, evidence->segments->height);
   beliefs->count = 0;
   test_camera(evidence, hypothesis->of, beliefs);
-  test_horizon(evidence, popup_hypothesis_get_horizon(hypothesis, shape), beliefs);
+  PopupHorizon horizon = popup_hypothesis_get_horizon(hypothesis, shape);
+  test_horizon(evidence, horizon, beliefs);
+  test_bounds(evidence, horizon, hypothesis->of[POPUP_HILLSIDE], shape, beliefs);
   test_corners(hypothesis, beliefs);
 }
 

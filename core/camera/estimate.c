@@ -1,15 +1,19 @@
 #include "camera/estimate.h"
 
+#include "camera/beliefs.h"
 #include "camera/search.h"
 
 #define BARREL_STEP 0.06 /* moves the corners by 1.5% */
 #define BARREL_STEPS 4
-#define BARREL_COST 0.5    /* nats for each step */
-#define TEMPERATURE 2.0    /* nats; costs overstate the odds between rivals */
-#define NEAR 0.05          /* heights; the confidence is the chance of an error below this */
-#define SPREAD_FACTOR 1.5  /* likewise, curvature understates the error */
+#define BARREL_COST 0.5 /* nats for each step */
+
+#define TEMPERATURE 2.0   /* nats; costs overstate the odds between rivals */
+#define SPREAD_FACTOR 2.5 /* likewise, their curvature understates the error */
+#define NEAR 0.05         /* heights; the confidence is the chance of an error below this */
+
+#define WELL_SUPPORTED 0.5 /* diagonals of lines */
+#define SAME_WALL 0.17     /* the sine of the angle between two families */
 #define SURE_FOCAL 0.12    /* the spread of its log at which the lens counts as measured */
-#define WELL_SUPPORTED 2.0 /* times the cost of a family */
 
 /* The rivals that agree with the best, weighted by their odds; returns their share of all. */
 static double blend(const GArray *rivals, const PopupProblem *problem, PopupHypothesis *mean) {
@@ -31,37 +35,66 @@ static double blend(const GArray *rivals, const PopupProblem *problem, PopupHypo
   return agreeing / total;
 }
 
-static void set_lens(PopupPerspective *perspective, const PopupHypothesis *hypothesis,
+/* The length of each level family's lines on upright things. Ripples and furrows make no wall. */
+static void measure_walls(const PopupHypothesis *hypothesis, const PopupProblem *problem,
+                          double *lengths) {
+  const PopupVoters *voters = problem->voters;
+  PopupTally tally;
+  popup_votes_tally(voters, hypothesis, &tally);
+  for (int i = 0; i < voters->count; i++) {
+    double length = 2 * sqrtf(voters->reach[i]);
+    if (tally.family[i] != POPUP_FAMILY_UPRIGHT && length > POPUP_MIN_TELLING_LENGTH)
+      lengths[tally.family[i]] += length * popup_tally_get_agreement(&tally, voters, i) *
+                                  problem->evidence->trust[i].upright;
+  }
+}
+
+/* Leaves the well-supported level families, best first. */
+static void keep_walls(PopupHypothesis *hypothesis, const PopupProblem *problem) {
+  double lengths[POPUP_MAX_VANISHING_POINTS] = {0};
+  measure_walls(hypothesis, problem, lengths);
+  PopupHypothesis all = *hypothesis;
+  for (hypothesis->level_count = 0; hypothesis->level_count < all.level_count;) {
+    int family = 0;
+    for (int other = 1; other < all.level_count; other++)
+      family = lengths[other] > lengths[family] ? other : family;
+    if (lengths[family] < WELL_SUPPORTED)
+      return;
+    for (int other = 0; other < all.level_count; other++) /* One untidy wall may be several. */
+      if (fabs(sin(popup_hypothesis_get_azimuth(&all, other) -
+                   popup_hypothesis_get_azimuth(&all, family))) < SAME_WALL)
+        lengths[other] = 0;
+    hypothesis->of[POPUP_BEARING + hypothesis->level_count++] = all.of[POPUP_BEARING + family];
+  }
+}
+
+static void set_vanishing_points(PopupPerspective *perspective, const PopupHypothesis *walls,
+                                 PopupShape shape) {
+  perspective->vanishing_point_count = walls->level_count;
+  for (int family = 0; family < walls->level_count; family++) {
+    PopupVector point = popup_hypothesis_get_point(walls, family);
+    point = (PopupVector){point.x / shape.width + point.z / 2, point.y / shape.height + point.z / 2,
+                          point.z};
+    perspective->vanishing_points[family] =
+        popup_vector_scale(point, copysign(1, point.z) / popup_vector_length(point));
+  }
+}
+
+/* A wrong lens bends every corner, so a vague measurement gives way to the usual lens. */
+static void set_lens(PopupPerspective *perspective, PopupHypothesis walls,
                      const PopupProblem *problem) {
   double degrees = problem->evidence->exif_field_of_view;
   perspective->lens_source = POPUP_LENS_EXIF;
   if (degrees <= 0) {
-    gboolean sure = popup_hypothesis_get_spread(hypothesis, problem, POPUP_LOG_FOCAL) < SURE_FOCAL;
+    popup_hypothesis_refine(&walls, problem);
+    gboolean sure = walls.level_count > 0 &&
+                    popup_hypothesis_get_spread(&walls, problem, POPUP_LOG_FOCAL) < SURE_FOCAL;
+    double focal =
+        sure ? exp(walls.of[POPUP_LOG_FOCAL]) : popup_beliefs_get_focal(problem->evidence);
     perspective->lens_source = sure ? POPUP_LENS_VANISHING_POINTS : POPUP_LENS_PRIOR;
-    degrees =
-        2 * atan(problem->shape.width / 2 / exp(hypothesis->of[POPUP_LOG_FOCAL])) / POPUP_DEGREE;
+    degrees = 2 * atan(problem->shape.width / 2 / focal) / POPUP_DEGREE;
   }
   perspective->field_of_view = CLAMP(degrees, POPUP_MIN_FIELD_OF_VIEW, POPUP_MAX_FIELD_OF_VIEW);
-}
-
-static void set_vanishing_points(PopupPerspective *perspective, const PopupHypothesis *best,
-                                 const PopupHypothesis *mean, const PopupProblem *problem) {
-  PopupTally tally;
-  popup_votes_tally(problem->voters, best, &tally);
-  double *gains = tally.gains + 1;
-  while (perspective->vanishing_point_count < best->level_count) {
-    int family = 0;
-    for (int other = 1; other < best->level_count; other++)
-      family = gains[other] > gains[family] ? other : family;
-    if (gains[family] < WELL_SUPPORTED * problem->voters->family_cost)
-      return;
-    gains[family] = 0;
-    PopupVector point = popup_hypothesis_get_point(mean, family);
-    perspective->vanishing_points[perspective->vanishing_point_count++] = popup_vector_normalise(
-        popup_vector_scale((PopupVector){point.x / problem->shape.width + point.z / 2,
-                                         point.y / problem->shape.height + point.z / 2, point.z},
-                           copysign(1, point.z)));
-  }
 }
 
 static PopupPerspective conclude(const GArray *rivals, const PopupProblem *problem) {
@@ -76,11 +109,14 @@ static PopupPerspective conclude(const GArray *rivals, const PopupProblem *probl
       .horizon = popup_hypothesis_get_horizon(&mean, problem->shape),
       .confidence = share * erf(NEAR / (SPREAD_FACTOR * spread) / G_SQRT2),
   };
-  set_lens(&perspective, &mean, problem);
-  set_vanishing_points(&perspective, best, &mean, problem);
+  keep_walls(&mean, problem);
+  set_vanishing_points(&perspective, &mean, problem->shape);
+  set_lens(&perspective, mean, problem);
   return perspective;
 }
 
+/* A bent facade passes for several walls under a wrong horizon, so the lines are straightened for
+ * as long as that explains them better. */
 PopupPerspective popup_perspective_estimate(const PopupEvidence *evidence) {
   PopupPerspective perspective = {0};
   double least = G_MAXDOUBLE;

@@ -4,7 +4,7 @@
 #include "camera/guess.h"
 #include "camera/segments.h"
 
-#define POPUP_MAX_GUESSES 3
+#define POPUP_MAX_GUESSES 2
 #define POPUP_MAX_BOUNDS 48
 
 /* A place that the horizon passes near, or on one side of, such as the top of the ground. */

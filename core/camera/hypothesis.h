@@ -13,7 +13,8 @@ typedef enum {
   POPUP_LEAN,        /* radians by which the zenith is right of straight up */
   POPUP_CONVERGENCE, /* 1 / the zenith's distance; negative if upright lines meet below */
   POPUP_LOG_FOCAL,
-  POPUP_BEARING, /* one for each level family: atan of its point's place along the horizon */
+  POPUP_HILLSIDE, /* the slope of the far ground, beyond the roll */
+  POPUP_BEARING,  /* one for each level family: atan of its point's place along the horizon */
   POPUP_MAX_UNKNOWNS = POPUP_BEARING + POPUP_MAX_VANISHING_POINTS,
 } PopupUnknown;
 

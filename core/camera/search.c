@@ -68,9 +68,10 @@ static gboolean has_roll(const GArray *hypotheses, double roll) {
   return FALSE;
 }
 
+/* Keeps `found` sorted. */
 static void add_refined(GArray *found, PopupHypothesis start, const PopupProblem *problem) {
   popup_hypothesis_refine(&start, problem);
-  g_array_append_val(found, start);
+  g_array_sort(g_array_append_val(found, start), cheapest_first);
 }
 
 /* The roll of the long flat segment that most others run beside, as if all faced the camera. */
@@ -89,6 +90,13 @@ static PopupHypothesis face_on(const PopupHypothesis *plain, const PopupProblem 
   return best;
 }
 
+/* The same skyline, from a level camera. */
+static PopupHypothesis on_hillside(PopupHypothesis hypothesis) {
+  hypothesis.of[POPUP_HILLSIDE] += tan(hypothesis.of[POPUP_ROLL]);
+  hypothesis.of[POPUP_ROLL] = hypothesis.of[POPUP_LEAN] = 0;
+  return hypothesis;
+}
+
 /* Accounts that settle the roll: from upright lines, each guess, a level camera and flat lines. */
 static GArray *find_plain(const PopupProblem *problem) {
   GArray *found = hypotheses_new();
@@ -103,9 +111,8 @@ static GArray *find_plain(const PopupProblem *problem) {
         i < evidence->guess_count ? evidence->guesses[i].horizon : (PopupHorizon){0.5, 0.5};
     add_refined(found, popup_hypothesis_from_horizon(horizon, focal, problem->shape), problem);
   }
-  g_array_sort(found, cheapest_first);
   add_refined(found, face_on(&g_array_index(found, PopupHypothesis, 0), problem), problem);
-  g_array_sort(found, cheapest_first);
+  add_refined(found, on_hillside(g_array_index(found, PopupHypothesis, 0)), problem);
   return found;
 }
 
@@ -171,6 +178,15 @@ static void sweep(const PopupHypothesis *plain, const PopupProblem *problem, GAr
       g_array_append_val(rough, steps[i]);
 }
 
+/* A better horizon may show families that the rough one missed. */
+static PopupHypothesis refine_twice(PopupHypothesis first, const PopupProblem *problem) {
+  popup_hypothesis_refine(&first, problem);
+  PopupHypothesis second = first;
+  choose_families(&second, problem->voters);
+  popup_hypothesis_refine(&second, problem);
+  return second.cost < first.cost ? second : first;
+}
+
 GArray *popup_hypotheses_search(const PopupProblem *problem) {
   GArray *found = find_plain(problem);
   g_autoptr(GArray) swept = hypotheses_new();
@@ -184,13 +200,8 @@ GArray *popup_hypotheses_search(const PopupProblem *problem) {
     }
   g_array_sort(rough, cheapest_first);
   for (guint i = 0; i < MIN(rough->len, MAX_REFINED); i++) {
-    add_refined(found, g_array_index(rough, PopupHypothesis, i), problem);
-    /* A better horizon may show families that the rough one missed. */
-    PopupHypothesis again = g_array_index(found, PopupHypothesis, found->len - 1);
-    choose_families(&again, problem->voters);
-    popup_hypothesis_refine(&again, problem);
-    if (again.cost < g_array_index(found, PopupHypothesis, found->len - 1).cost)
-      g_array_index(found, PopupHypothesis, found->len - 1) = again;
+    PopupHypothesis refined = refine_twice(g_array_index(rough, PopupHypothesis, i), problem);
+    g_array_append_val(found, refined);
   }
   g_array_sort(found, cheapest_first);
   return found;

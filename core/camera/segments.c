@@ -4,18 +4,20 @@
 
 #include "image/resample.h"
 
-#define WORKING_SIDE 1024  /* pixels, like all lengths here */
-#define BLUR 0.8           /* its standard deviation */
-#define MIN_GRADIENT 4.0   /* levels over two pixels */
-#define SAME_DIRECTION 0.9 /* a cosine */
-#define MIN_COUNT 10.0
+#define WORKING_SIDE 1024   /* pixels, like all lengths here */
+#define BLUR 0.8f           /* its standard deviation */
+#define MIN_GRADIENT 4      /* levels over two pixels */
+#define SAME_DIRECTION 0.9f /* a cosine */
+#define MIN_COUNT 10
 #define MAX_SCATTER 0.35
+#define CUT_RANGE 0.4 /* of the length, from the centre; a bent chain's ends stray most */
+
 #define MAX_PIECES 1500
-#define MAX_GAP 1.0 /* of the shorter piece's length */
-#define MAX_STEP 1.0
+#define MAX_STEP 1.0 /* sideways, from a line to a piece that carries it on */
 #define MAX_JOINED_SCATTER 0.4
-#define BORDER 0.02 /* of the longer side; a line that runs within this is a picture frame */
-#define ALPHA_REACH 3.0
+
+#define BORDER 0.02   /* of the longer side; a line that runs within this is a picture frame */
+#define ALPHA_REACH 3 /* a line this near to transparency is the edge of a cut-out */
 
 /* Cuts the chain where it bends most, until each part is straight. */
 static void split_chain(PopupPoint *points, int count, gpointer pieces) {
@@ -29,7 +31,7 @@ static void split_chain(PopupPoint *points, int count, gpointer pieces) {
   double cut = 0, furthest = 0;
   for (int i = 0; i < count; i++) {
     PopupPoint place = popup_line_locate(&line, points[i]);
-    if (fabs(place.y) > furthest && fabs(place.x) < 0.4 * line.length) {
+    if (fabs(place.y) > furthest && fabs(place.x) < CUT_RANGE * line.length) {
       furthest = fabs(place.y);
       cut = place.x;
     }
@@ -53,7 +55,7 @@ static gboolean absorb(PopupLine *line, const PopupLine *piece) {
   if (fabs(place.y) > MAX_STEP)
     return FALSE;
   double gap = fabs(place.x) - (line->length + piece->length) / 2;
-  if (gap > MAX_GAP * piece->length || gap < -piece->length / 2)
+  if (gap > piece->length || gap < -piece->length / 2)
     return FALSE;
   /* Each is stood in for by evenly spread points, as many as its share of the length. */
   PopupPoint points[32];

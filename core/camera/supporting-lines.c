@@ -3,8 +3,7 @@
 #include "camera/lens.h"
 #include "camera/votes.h"
 
-#define MIN_LENGTH 0.02    /* of the diagonal; shorter ones are clutter */
-#define MIN_AGREEMENT 0.25 /* a miss of one tolerance */
+#define MIN_AGREEMENT 0.04 /* a miss of two tolerances, as the lens may bend them */
 
 /* Its level families lie on the perspective's horizon, even if the user has moved that. */
 static PopupHypothesis from_perspective(const PopupPerspective *perspective, PopupShape shape) {
@@ -33,7 +32,7 @@ GArray *popup_supporting_lines_find(const PopupImage *photo, const PopupPerspect
   GArray *found = g_array_new(FALSE, FALSE, sizeof(PopupSupportingLine));
   for (int i = 0; i < segments->count; i++) {
     const PopupLine *line = &segments->lines[i];
-    if (line->length < MIN_LENGTH * hypot(segments->width, segments->height) ||
+    if (line->length < POPUP_MIN_TELLING_LENGTH * hypot(segments->width, segments->height) ||
         popup_tally_get_agreement(&tally, voters, i) < MIN_AGREEMENT)
       continue;
     PopupSupportingLine shown = {

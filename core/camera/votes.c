@@ -4,15 +4,17 @@
 
 /* A segment's tolerance is an angle, from the error of its ends and from the world's own. */
 #define END_TOLERANCE 1.2     /* pixels */
-#define LEAST_TOLERANCE 0.009 /* radians */
-#define WORTH 0.5             /* below 1, as the segments of a photo are far from independent */
-#define CHANCE_ANGLE 0.1      /* radians; a segment this vague is worth little */
-#define UPRIGHT_WORTH 1.5
-#define FAMILY_COST 1.5   /* nats */
+#define LEAST_TOLERANCE 0.013 /* radians */
+
+#define WORTH 0.5         /* below 1, as the segments of a photo are far from independent */
+#define UPRIGHT_WORTH 1.5 /* times that; more of the steep lines are true */
+#define CHANCE_ANGLE 0.1  /* radians; a segment this vague is worth little */
+#define FLAT_EXCESS 0.3   /* foreshortening lays the edges of any far ground nearly flat, */
+#define FLAT_SLOPE 0.15   /* within about this sine */
+
+#define FAMILY_COST 2.5   /* nats */
 #define FAMILY_CHANCE 1.2 /* times what the segments give a point at random */
 
-#define FLAT_EXCESS 0.3 /* foreshortening lays the edges of any far ground nearly flat */
-#define FLAT_SLOPE 0.15
 #define BARREL_PIVOT 0.05 /* the square of the radius that straightening leaves in place */
 
 static PopupPoint straighten(const PopupSegments *segments, PopupPoint place, double barrel) {
@@ -85,8 +87,7 @@ void popup_votes_tally(const PopupVoters *voters, const PopupHypothesis *hypothe
     popup_votes_cast(voters, popup_hypothesis_get_point(hypothesis, family), family, &votes);
     for (int i = 0; i < voters->count; i++)
       tally->family[i] = votes.of[i] > tally->held.of[i] ? (gint8)family : tally->family[i];
-    tally->gains[1 + family] = popup_votes_gain(voters, &votes, &tally->held);
-    tally->cost -= tally->gains[1 + family];
+    tally->cost -= popup_votes_gain(voters, &votes, &tally->held);
     popup_votes_hold(voters, &votes, &tally->held);
   }
 }

@@ -9,6 +9,9 @@
 /* Votes are whole numbers, so that their sums vectorise. */
 #define POPUP_VOTES_PER_NAT 256.0
 
+/* In diagonals. Shorter segments vote, but are too often clutter to be shown or to mean a wall. */
+#define POPUP_MIN_TELLING_LENGTH 0.02
+
 typedef struct {
   gint16 of[POPUP_MAX_SEGMENTS];
 } PopupVotes;
@@ -43,7 +46,6 @@ void popup_votes_hold(const PopupVoters *voters, const PopupVotes *votes, PopupV
 typedef struct {
   gint8 family[POPUP_MAX_SEGMENTS];
   PopupVotes held;
-  double gains[1 + POPUP_MAX_VANISHING_POINTS]; /* what each family in turn adds, upright first */
   double cost;
 } PopupTally;
 

@@ -7,32 +7,24 @@
  * strips that disagree with the rest, as on a hillside or with wrong labels, are outvoted. */
 #define STRIPS (POPUP_MAX_BOUNDS / 2)
 #define ROWS 128
-#define ANYWHERE 1e3
-#define GROUND_WEIGHT 6.0 /* of all strips together, in independent measurements */
-#define GROUND_CLEARANCE 0.065
-#define GROUND_ABOVE 0.2
-#define GROUND_BELOW 0.03
-#define OPEN_ABOVE 0.05 /* where the ground runs out to the sky */
-#define OPEN_GAP 0.05
-#define NO_GROUND_ABOVE 0.4
+#define GROUND_WEIGHT 5.0 /* of all strips together, in independent measurements */
 #define SKY_WEIGHT 2.0
-#define SKY_ABOVE 0.03
-#define SKY_BELOW 0.6
-#define SKY_CLEARANCE 0.04
+#define GROUND_CLEARANCE 0.06 /* the horizon is usually this far above the feet of things */
+#define SKY_CLEARANCE 0.04    /* and this far below their tops */
+#define OPEN_GAP 0.05         /* between ground and sky; less, and nothing stands there */
+#define TIGHT 0.03            /* how far the horizon may pass on the wrong side */
+#define LOOSE 0.2             /* and on the right side */
+#define VAGUE 0.5
+#define ANYWHERE 1e3
 
 #define MIN_SEA_LENGTH 0.12 /* of the width */
-#define MAX_SEA_SLOPE 0.35  /* a sine */
-#define SEA_REACH 0.025
-#define SEA_SURE 0.6
-#define SEA_SPREAD 0.006 /* for an edge right across the photo */
-#define SEA_TILT_SPREAD 0.006
+#define MAX_SEA_SLOPE 0.21  /* a sine; anything steeper is a hill */
+#define SEA_REACH 0.025     /* to where the labels on each side are read */
+#define SEA_SURE 0.6        /* their least likelihood */
+#define SEA_SPREAD 0.006    /* for an edge right across the photo */
 
-#define GUESS_SPREAD 1.0
 #define GUESS_TILT_SPREAD 1.0
-#define GROUND_UPRIGHT 0.8
-#define GROUND_LEVEL 0.4
-#define SKY_DOUBT 0.3
-#define NATURE_DOUBT 0.5
+#define GUESS_SPREAD 0.7 /* from a standard deviation to the scale of a heavy-tailed error */
 
 static const guint8 *pixel_at(const PopupImage *likelihoods, PopupPoint place) {
   return popup_image_at(likelihoods,
@@ -54,21 +46,28 @@ static double find_extent(const PopupImage *likelihoods, double x, PopupLabel la
   return (double)extent / ROWS;
 }
 
+/* `ground` and `sky` are where each ends in the strip at `x`. */
+static PopupHorizonBound bound_by_ground(double x, double ground, double sky) {
+  PopupHorizonBound bound = {{x, ground - GROUND_CLEARANCE}, LOOSE, TIGHT, GROUND_WEIGHT / STRIPS};
+  if (ground == 0 || ground == 1) { /* It ends somewhere outside the photo. */
+    bound.above = VAGUE;
+    bound.below = ground == 0 ? TIGHT : ANYWHERE;
+  } else if (sky > 0 && ground - sky < OPEN_GAP) {
+    bound.place.y = ground;
+    bound.above = TIGHT;
+  }
+  return bound;
+}
+
 static void add_bounds(PopupEvidence *evidence, const PopupImage *likelihoods) {
   for (int strip = 0; strip < STRIPS; strip++) {
     double x = (strip + 0.5) / STRIPS;
     double ground = 1 - find_extent(likelihoods, x, POPUP_LABEL_GROUND);
     double sky = find_extent(likelihoods, x, POPUP_LABEL_SKY);
-    gboolean open = sky > 0 && ground - sky < OPEN_GAP;
-    double above = ground == 1 ? NO_GROUND_ABOVE : open ? OPEN_ABOVE : GROUND_ABOVE;
-    evidence->bounds[evidence->bound_count++] =
-        (PopupHorizonBound){{x, ground - (open ? 0 : GROUND_CLEARANCE)},
-                            above,
-                            ground == 1 ? ANYWHERE : GROUND_BELOW,
-                            GROUND_WEIGHT / STRIPS};
+    evidence->bounds[evidence->bound_count++] = bound_by_ground(x, ground, sky);
     if (sky > 0)
-      evidence->bounds[evidence->bound_count++] =
-          (PopupHorizonBound){{x, sky + SKY_CLEARANCE}, SKY_ABOVE, SKY_BELOW, SKY_WEIGHT / STRIPS};
+      evidence->bounds[evidence->bound_count++] = (PopupHorizonBound){
+          {x, MIN(sky + SKY_CLEARANCE, ground)}, TIGHT, VAGUE, SKY_WEIGHT / STRIPS};
   }
 }
 
@@ -100,23 +99,28 @@ static void add_sea_edge(PopupEvidence *evidence, const PopupImage *likelihoods)
     popup_evidence_add_guess(
         evidence, (PopupHorizonGuess){{left / segments->height, right / segments->height},
                                       SEA_SPREAD / span,
-                                      SEA_TILT_SPREAD / span});
+                                      SEA_SPREAD / span});
     return;
   }
 }
 
-/* Lines on the ground are not upright, and those of clouds, plants and hills are rarely level. */
+/* Lines on the ground are not upright, and those of clouds, plants and hills are seldom true. */
 static void set_trust(PopupEvidence *evidence, const PopupImage *likelihoods) {
+  static const PopupSegmentTrust TRUST[POPUP_LABEL_COUNT] = {
+      [POPUP_LABEL_GROUND] = {0.2f, 0.6f},     [POPUP_LABEL_VERTICAL] = {1, 1},
+      [POPUP_LABEL_SKY] = {0.6f, 0.6f},        [POPUP_LABEL_STRUCTURE] = {1, 1},
+      [POPUP_LABEL_VEGETATION] = {0.5f, 0.3f}, [POPUP_LABEL_TERRAIN] = {0.3f, 0.3f},
+      [POPUP_LABEL_OBJECT] = {0.8f, 0.8f},
+  };
   const PopupSegments *segments = evidence->segments;
   for (int i = 0; i < segments->count; i++) {
-    double shares[POPUP_LABEL_COUNT];
-    for (PopupLabel label = 0; label < POPUP_LABEL_COUNT; label++)
-      shares[label] = share_along(likelihoods, segments, &segments->lines[i], 0, label);
-    double trust = 1 - SKY_DOUBT * shares[POPUP_LABEL_SKY] -
-                   NATURE_DOUBT * (shares[POPUP_LABEL_VEGETATION] + shares[POPUP_LABEL_TERRAIN]);
-    evidence->trust[i] =
-        (PopupSegmentTrust){MAX(trust - GROUND_UPRIGHT * shares[POPUP_LABEL_GROUND], 0),
-                            MAX(trust - GROUND_LEVEL * shares[POPUP_LABEL_GROUND], 0)};
+    PopupSegmentTrust trust = {0, 0};
+    for (PopupLabel label = POPUP_LABEL_GROUND; label < POPUP_LABEL_COUNT; label++) {
+      double share = share_along(likelihoods, segments, &segments->lines[i], 0, label);
+      trust.upright += share * TRUST[label].upright;
+      trust.level += share * TRUST[label].level;
+    }
+    evidence->trust[i] = trust;
   }
 }
 

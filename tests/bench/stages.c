@@ -7,6 +7,7 @@
 #include "command.h"
 #include "image/image-file.h"
 #include "label/classic/superpixels.h"
+#include "label/horizon-evidence.h"
 #include "label/labelling.h"
 #include "output/export.h"
 #include "output/render.h"
@@ -77,6 +78,15 @@ static void time_pictures(const PopupScene *scene, const PopupImage *photo) {
   lap(&watch, "depth");
 }
 
+/* The part of the analysis that finds the camera. */
+static void time_camera(const PopupLabeller *labeller, const PopupImage *photo) {
+  g_autoptr(PopupAnalysis) analysis = popup_analyse(labeller, photo, 0, 0, NULL, NULL);
+  PopupEstimate estimate = {.likelihoods = analysis->likelihoods};
+  Stopwatch watch = stopwatch_start();
+  popup_perspective_find(photo, &estimate, 0);
+  lap(&watch, "camera");
+}
+
 /* With the settings that the baseline is given. */
 static void time_superpixels(const PopupImage *photo) {
   Stopwatch watch = stopwatch_start();
@@ -110,6 +120,7 @@ int main(int argc, char **argv) {
     if (!scene)
       return popup_command_fail(error);
     time_pictures(scene, photo);
+    time_camera(labeller, photo);
     if (superpixels)
       time_superpixels(photo);
   }

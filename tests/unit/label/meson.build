@@ -2,6 +2,7 @@ unit_tests += files(
   'test-analysis.c',
   'test-confidence.c',
   'test-constellation.c',
+  'test-horizon-evidence.c',
   'test-long-lines.c',
   'test-superpixels.c',
 )
