@@ -1,6 +1,5 @@
 #include "folder/batch.h"
 
-#include "document/stage.h"
 #include "folder/job.h"
 #include "folder/publish.h"
 
@@ -33,26 +32,47 @@ static GPtrArray *select_shard(const PopupBatch *batch, const GArray *jobs) {
   return own;
 }
 
-static gboolean run_jobs(const PopupBatch *batch, const GPtrArray *jobs, GPtrArray *records,
-                         const PopupBatchWatcher *watcher, GError **error) {
-  g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(guint));
+/* The indices of the jobs that need doing. */
+static GArray *find_due(const PopupBatch *batch, const GPtrArray *jobs, const GPtrArray *records) {
+  GArray *due = g_array_new(FALSE, FALSE, sizeof(guint));
   for (guint i = 0; i < jobs->len; i++) {
     const PopupJob *job = jobs->pdata[i];
     popup_record_discard_drafts(batch->output, job->model);
     if (batch->overwrite || !popup_job_is_done(batch, job, records->pdata[i]))
       g_array_append_val(due, i);
   }
-  for (guint i = 0; i < due->len; i++) {
+  return due;
+}
+
+/* Takes a PopupWork, and returns a GError or NULL. */
+static gpointer finish(gpointer data) {
+  g_autoptr(PopupWork) work = data;
+  GError *error = NULL;
+  popup_work_finish(work, &error);
+  return error;
+}
+
+/* GIMP decodes a photo on one core, so the photo before it is finished meanwhile. */
+static gboolean run_jobs(const PopupBatch *batch, const GPtrArray *jobs, GPtrArray *records,
+                         const PopupBatchWatcher *watcher, GError **error) {
+  g_autoptr(GArray) due = find_due(batch, jobs, records);
+  g_autoptr(PopupWork) work = NULL;
+  GError *fault = NULL;
+  for (guint i = 0; i < due->len && !fault; i++) {
     guint index = g_array_index(due, guint, i);
     const PopupJob *job = jobs->pdata[index];
     g_autofree char *name = g_filename_display_name(job->source->name);
     watcher->announce(name, (int)i + 1, (int)due->len, watcher->task.data);
-    const PopupTask *task = POPUP_STAGE(&watcher->task, 1.0 * i / due->len, (i + 1.0) / due->len);
-    if (!popup_task_advance(task, 0, error) ||
-        !popup_job_run(batch, job, records->pdata[index], task, error))
-      return FALSE;
+    if (!popup_task_advance(&watcher->task, (double)i / due->len, &fault))
+      break;
+    GThread *previous = work ? g_thread_new("folder", finish, g_steal_pointer(&work)) : NULL;
+    work = popup_work_start(batch, job, records->pdata[index], watcher->task.cancellable);
+    fault = previous ? g_thread_join(previous) : NULL;
   }
-  return TRUE;
+  if (!fault)
+    return !work || popup_work_finish(work, error);
+  g_propagate_error(error, fault);
+  return FALSE;
 }
 
 GPtrArray *popup_batch_run(const PopupBatch *batch, const PopupBatchWatcher *watcher,

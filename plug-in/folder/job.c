@@ -5,9 +5,19 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "document/stage.h"
 #include "folder/load.h"
 #include "folder/previews.h"
+
+struct PopupWork {
+  const PopupBatch *batch;
+  const PopupJob *job;
+  PopupRecord *record;
+  PopupTask task;
+  GFile *model;
+  PopupDocument *document; /* NULL if another file is in the way, or after a fault */
+  GError *fault;
+  gint64 reading_time; /* microseconds */
+};
 
 static char *get_recipe(const PopupBatch *batch) {
   const PopupSceneOptions *scene = &batch->scene;
@@ -93,20 +103,21 @@ static gboolean write_files(GFile *output, PopupRecord *record, PopupExport *exp
   return TRUE;
 }
 
-static gboolean make_model(const PopupBatch *batch, PopupDocument *document, GFile *model,
-                           PopupRecord *record, const PopupTask *task, GError **error) {
+static gboolean make_model(const PopupWork *work, GError **error) {
+  const PopupBatch *batch = work->batch;
+  PopupDocument *document = work->document;
   const PopupSettings *settings = document->settings;
   gboolean shared = g_str_equal(settings->method, batch->method) && !*settings->model;
   g_autoptr(PopupScene) scene = popup_document_build_scene(
-      document, shared ? batch->labeller : NULL, &batch->scene, POPUP_STAGE(task, 0.3, 0.7), error);
+      document, shared ? batch->labeller : NULL, &batch->scene, &work->task, error);
   g_autoptr(GPtrArray) previews =
       scene ? popup_previews_draw(document->photo, document->labels, scene, error) : NULL;
   if (!previews)
     return FALSE;
-  measure(record, document, batch);
+  measure(work->record, document, batch);
   g_autoptr(PopupExport) export =
-      popup_export_prepare(scene, batch->format, model, POPUP_STAGE(task, 0.7, 1), error);
-  return export && write_files(batch->output, record, export, previews, error);
+      popup_export_prepare(scene, batch->format, work->model, &work->task, error);
+  return export && write_files(batch->output, work->record, export, previews, error);
 }
 
 /* A report is passed on with the models, so its messages name files but not their folders. */
@@ -121,30 +132,29 @@ static void hide_folder(GString *message, GFile *folder) {
   }
 }
 
-static void set_message(PopupRecord *record, const char *text, const PopupBatch *batch,
-                        const PopupDocument *document) {
+static void set_outcome(const PopupWork *work, PopupOutcome outcome, const char *text) {
+  const PopupBatch *batch = work->batch;
   g_autoptr(GString) message = g_string_new(text);
-  g_autoptr(GFile) model = g_file_new_for_uri(document ? document->settings->model : "");
-  g_autoptr(GFile) models = g_file_get_parent(model);
+  g_autoptr(GFile) trained = g_file_new_for_uri(work->document ? work->document->settings->model : "");
+  g_autoptr(GFile) beside_trained = g_file_get_parent(trained);
   gboolean inside = g_file_has_prefix(batch->output, batch->input);
-  if (models)
-    hide_folder(message, models);
   hide_folder(message, inside ? batch->output : batch->input);
   hide_folder(message, inside ? batch->input : batch->output);
-  g_set_str(&record->message, g_strstrip(message->str));
+  if (beside_trained)
+    hide_folder(message, beside_trained);
+  g_set_str(&work->record->message, g_strstrip(message->str));
+  work->record->outcome = outcome;
 }
 
-static void set_made(PopupRecord *record, const PopupJob *job, const PopupBatch *batch,
-                     PopupDocument *document) {
-  g_autofree char *recipe = get_recipe(batch);
-  record->outcome = POPUP_OUTCOME_MADE;
-  record->source_size = job->source->size;
-  record->source_time = job->source->time;
-  g_set_str(&record->recipe, recipe);
+static void set_made(const PopupWork *work) {
+  g_autofree char *recipe = get_recipe(work->batch);
+  g_set_str(&work->record->recipe, recipe);
+  work->record->source_size = work->job->source->size;
+  work->record->source_time = work->job->source->time;
   g_autoptr(GString) warnings = g_string_new(NULL);
-  for (guint i = 0; i < document->warnings->len; i++)
-    g_string_append_printf(warnings, "%s ", (const char *)document->warnings->pdata[i]);
-  set_message(record, warnings->str, batch, document);
+  for (guint i = 0; i < work->document->warnings->len; i++)
+    g_string_append_printf(warnings, "%s ", (const char *)work->document->warnings->pdata[i]);
+  set_outcome(work, POPUP_OUTCOME_MADE, warnings->str);
 }
 
 static gboolean stops_all(const GError *error) {
@@ -153,35 +163,49 @@ static gboolean stops_all(const GError *error) {
          g_error_matches(error, G_IO_ERROR, G_IO_ERROR_READ_ONLY);
 }
 
-gboolean popup_job_run(const PopupBatch *batch, const PopupJob *job, PopupRecord *record,
-                       const PopupTask *task, GError **error) {
+PopupWork *popup_work_start(const PopupBatch *batch, const PopupJob *job, PopupRecord *record,
+                            GCancellable *cancellable) {
   gint64 start = g_get_monotonic_time();
-  g_autoptr(GFile) model = g_file_get_child(batch->output, job->model);
-  if (!recognise_model(model, record) && !batch->overwrite) {
-    record->outcome = POPUP_OUTCOME_KEPT;
+  PopupWork *work = g_new(PopupWork, 1);
+  *work = (PopupWork){.batch = batch,
+                      .job = job,
+                      .record = record,
+                      .task = {.cancellable = cancellable},
+                      .model = g_file_get_child(batch->output, job->model)};
+  if (recognise_model(work->model, record) || batch->overwrite) {
+    set_outcome(work, POPUP_OUTCOME_PENDING, "");
+    g_autoptr(GFile) source = g_file_get_child(batch->input, job->source->name);
+    work->document = popup_load_document(source, batch->method, &work->fault);
+  } else {
     g_autofree char *name = g_filename_display_name(job->model);
     g_autofree char *message = g_strdup_printf(
         _("“%s” was edited or made by something else, so it was left as it is."), name);
-    g_set_str(&record->message, message);
-    return popup_record_save(record, batch->output, error);
+    set_outcome(work, POPUP_OUTCOME_KEPT, message);
   }
+  work->reading_time = g_get_monotonic_time() - start;
+  return work;
+}
 
-  record->outcome = POPUP_OUTCOME_PENDING;
-  g_set_str(&record->message, "");
-  g_autoptr(GError) fault = NULL;
-  g_autoptr(GFile) source = g_file_get_child(batch->input, job->source->name);
-  g_autoptr(PopupDocument) document = popup_load_document(source, batch->method, &fault);
-  if (document && make_model(batch, document, model, record, task, &fault)) {
-    set_made(record, job, batch, document);
-    record->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-  } else if (stops_all(fault)) {
-    g_propagate_error(error, g_steal_pointer(&fault));
+gboolean popup_work_finish(PopupWork *work, GError **error) {
+  gint64 start = g_get_monotonic_time() - work->reading_time;
+  if (work->document && make_model(work, &work->fault)) {
+    set_made(work);
+    work->record->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+  } else if (stops_all(work->fault)) {
+    g_propagate_error(error, g_steal_pointer(&work->fault));
     return FALSE;
-  } else {
-    gboolean no_picture = job->source->kind == POPUP_FILE_DOUBTFUL &&
-                          g_error_matches(fault, G_IO_ERROR, G_IO_ERROR_INVALID_DATA);
-    record->outcome = no_picture ? POPUP_OUTCOME_PASSED_OVER : POPUP_OUTCOME_FAILED;
-    set_message(record, fault->message, batch, document);
+  } else if (work->fault) {
+    gboolean no_picture = work->job->source->kind == POPUP_FILE_DOUBTFUL &&
+                          g_error_matches(work->fault, G_IO_ERROR, G_IO_ERROR_INVALID_DATA);
+    set_outcome(work, no_picture ? POPUP_OUTCOME_PASSED_OVER : POPUP_OUTCOME_FAILED,
+                work->fault->message);
   }
-  return popup_record_save(record, batch->output, error);
+  return popup_record_save(work->record, work->batch->output, error);
+}
+
+void popup_work_free(PopupWork *work) {
+  g_clear_pointer(&work->document, popup_document_free);
+  g_clear_error(&work->fault);
+  g_object_unref(work->model);
+  g_free(work);
 }

@@ -8,7 +8,16 @@
  */
 gboolean popup_job_is_done(const PopupBatch *batch, const PopupJob *job, const PopupRecord *record);
 
-/* Brings `record` up to date and saves it, whatever becomes of the photo. Fails on a cancel, and
+/* A job under way. */
+typedef struct PopupWork PopupWork;
+
+/* The part that needs GIMP: reads the photo. The arguments must outlive the work. */
+PopupWork *popup_work_start(const PopupBatch *batch, const PopupJob *job, PopupRecord *record,
+                            GCancellable *cancellable);
+
+/* The rest, on any thread. Saves the record, whatever becomes of the photo. Fails on a cancel, and
  * when the output folder takes no more. */
-gboolean popup_job_run(const PopupBatch *batch, const PopupJob *job, PopupRecord *record,
-                       const PopupTask *task, GError **error);
+gboolean popup_work_finish(PopupWork *work, GError **error);
+
+void popup_work_free(PopupWork *work);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupWork, popup_work_free)

@@ -94,7 +94,9 @@ def test_heif(gimp, street, card):
 def test_cmyk(card):
     srgb, intent = ImageCms.createProfile("sRGB"), ImageCms.Intent.RELATIVE_COLORIMETRIC
     inks = ImageCms.profileToProfile(pictures.street(), srgb, PRESS, intent, "CMYK")
-    ImageCms.profileToProfile(inks, PRESS, srgb, intent, "RGB").save(card.photos / "clean.png")
+    black = ImageCms.Flags.BLACKPOINTCOMPENSATION
+    seen = ImageCms.profileToProfile(inks, PRESS, srgb, intent, "RGB", flags=black)
+    seen.save(card.photos / "clean.png")
     inks.save(card.photos / "a.tif", icc_profile=inks.info["icc_profile"])
     inks.save(card.photos / "b.jpg", icc_profile=inks.info["icc_profile"], quality=98)
     card.run(method="classic")
