@@ -54,7 +54,8 @@ static gboolean read_truth(const Evaluation *job, const char *source, GError **e
     }
     Score score = {.name = g_strdup(cells[0]),
                    .source = g_strndup(cells[0], strcspn(cells[0], "-_")),
-                   .truth = {g_ascii_strtod(cells[3], NULL) / height, g_ascii_strtod(cells[4], NULL) / height}};
+                   .truth = {g_ascii_strtod(cells[3], NULL) / height,
+                             g_ascii_strtod(cells[4], NULL) / height}};
     if (source && !g_str_equal(source, score.source))
       score_clear(&score);
     else
@@ -82,13 +83,16 @@ static void score_photo(int index, int end, gpointer data) {
   PopupPerspective found = find_camera(job, photo, score);
   score->confidence = found.confidence;
   score->errors[HORIZON] = popup_horizon_gap(found.horizon, score->truth);
-  score->errors[LENS] = fabs(found.field_of_view - popup_lens_field_of_view(job->focal_length, photo->width));
+  score->errors[LENS] =
+      fabs(found.field_of_view - popup_lens_field_of_view(job->focal_length, photo->width));
   g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(score->name));
   for (Measure measure = ROLLED; measure <= CROPPED; measure++) {
-    PopupWindow window = (measure == ROLLED ? popup_window_rolled : popup_window_cropped)(photo, random);
+    PopupWindow window =
+        (measure == ROLLED ? popup_window_rolled : popup_window_cropped)(photo, random);
     g_autoptr(PopupImage) copy = popup_window_copy(&window, photo);
-    score->errors[measure] = popup_horizon_gap(find_camera(job, copy, score).horizon,
-                                               popup_window_move_horizon(&window, photo, found.horizon));
+    score->errors[measure] =
+        popup_horizon_gap(find_camera(job, copy, score).horizon,
+                          popup_window_move_horizon(&window, photo, found.horizon));
   }
 }
 
@@ -98,7 +102,8 @@ static int ascending(const void *a, const void *b) {
 }
 
 /* Over the photos of `source`, or over all if it is NULL. */
-static void print_row(const char *title, const Score *scores, int count, const char *source, gboolean lens) {
+static void print_row(const char *title, const Score *scores, int count, const char *source,
+                      gboolean lens) {
   g_autofree double *errors = g_new(double, count);
   for (Measure measure = HORIZON; measure < (lens ? MEASURES : LENS); measure++) {
     int photos = 0;
@@ -122,8 +127,8 @@ static int most_confident_first(const void *a, const void *b) {
 
 static void print_table(Score *scores, int count, gboolean lens) {
   g_print("%-32s %s\n", "", "median errors, in heights");
-  g_print("%-16s %6s %8s %8s %8s %8s%s\n", "source", "photos", "AUC", "horizon", "rolled", "cropped",
-          lens ? "  lens (degrees)" : "");
+  g_print("%-16s %6s %8s %8s %8s %8s%s\n", "source", "photos", "AUC", "horizon", "rolled",
+          "cropped", lens ? "  lens (degrees)" : "");
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (int i = 0; i < count; i++)
     if (g_hash_table_add(seen, scores[i].source))
@@ -160,11 +165,13 @@ int main(int argc, char **argv) {
   const GOptionEntry options[] = {
       {"method", 0, 0, G_OPTION_ARG_STRING, &method, "The method (default: auto)", "NAME"},
       {"source", 0, 0, G_OPTION_ARG_STRING, &source, "Only this source's photos", "NAME"},
-      {"focal-length", 0, 0, G_OPTION_ARG_DOUBLE, &job.focal_length, "The true one of every photo", "PIXELS"},
+      {"focal-length", 0, 0, G_OPTION_ARG_DOUBLE, &job.focal_length, "The true one of every photo",
+       "PIXELS"},
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GError) error = NULL;
-  if (!popup_command_parse("FOLDER", "Measures horizons against those in a folder's horizons.csv.", options, 1, &argc, &argv))
+  if (!popup_command_parse("FOLDER", "Measures horizons against those in a folder's horizons.csv.",
+                           options, 1, &argc, &argv))
     return EXIT_FAILURE;
   g_autoptr(PopupLabeller) labeller = popup_labeller_new(method ? method : "auto", NULL, &error);
   job.labeller = labeller;

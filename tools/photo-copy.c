@@ -29,7 +29,8 @@ static PopupLine axis_of(const PopupWindow *window) {
 }
 
 static void interpolate(const PopupImage *photo, PopupPoint place, guint8 *pixel) {
-  double x = CLAMP(place.x - 0.5, 0, photo->width - 1), y = CLAMP(place.y - 0.5, 0, photo->height - 1);
+  double x = CLAMP(place.x - 0.5, 0, photo->width - 1),
+         y = CLAMP(place.y - 0.5, 0, photo->height - 1);
   for (int c = 0; c < photo->channels; c++) {
     double sum = 0.5;
     for (int v = (int)y; v <= (int)ceil(y); v++)
@@ -44,7 +45,8 @@ PopupImage *popup_window_copy(const PopupWindow *window, const PopupImage *photo
   PopupLine axis = axis_of(window);
   for (int y = 0; y < copy->height; y++)
     for (int x = 0; x < copy->width; x++)
-      interpolate(photo, popup_line_at(&axis, x + 0.5 - copy->width / 2.0, y + 0.5 - copy->height / 2.0),
+      interpolate(photo,
+                  popup_line_at(&axis, x + 0.5 - copy->width / 2.0, y + 0.5 - copy->height / 2.0),
                   popup_image_at(copy, x, y));
   return copy;
 }
@@ -53,7 +55,8 @@ PopupHorizon popup_window_move_horizon(const PopupWindow *window, const PopupIma
                                        PopupHorizon horizon) {
   PopupLine axis = axis_of(window);
   PopupPoint a = popup_line_locate(&axis, (PopupPoint){0, horizon.left * photo->height});
-  PopupPoint b = popup_line_locate(&axis, (PopupPoint){photo->width, horizon.right * photo->height});
+  PopupPoint b =
+      popup_line_locate(&axis, (PopupPoint){photo->width, horizon.right * photo->height});
   double half = window->width / 2.0;
   return (PopupHorizon){0.5 + popup_point_mix(a, b, (-half - a.x) / (b.x - a.x)).y / window->height,
                         0.5 + popup_point_mix(a, b, (half - a.x) / (b.x - a.x)).y / window->height};

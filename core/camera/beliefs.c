@@ -19,7 +19,7 @@
 #define CENTRE_SPREAD 0.012     /* of the camera's axis about the middle, in diagonals */
 #define CONVERGENCE_SPREAD 0.02 /* walls are not quite plumb, nor lenses perfect */
 #define LEAN_SPREAD 0.003       /* likewise, in radians */
-#define LEAN_TAILS 10.0
+#define LEAN_TAILS 2.0
 
 #define RIGHT_ANGLE_SPREAD 0.04 /* radians */
 #define RIGHT_ANGLE_WORTH 2.5   /* nats */

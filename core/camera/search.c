@@ -13,6 +13,8 @@
 #define MAX_SWEEPS 2
 #define SWEEP_STEPS 48   /* on each side of the middle */
 #define SWEEP_STEP 0.022 /* heights, at the middle; steps grow as equal angles do */
+#define PIVOT_STEPS 8    /* on each side */
+#define PIVOT_STEP 0.025 /* diagonals */
 #define LEVEL_SEEDS 32
 #define MAX_REFINED 6
 #define MAX_FOCAL_RATIO 2.5 /* to the expected lens, in a rough hypothesis */
@@ -187,6 +189,25 @@ static PopupHypothesis refine_twice(PopupHypothesis first, const PopupProblem *p
   return second.cost < first.cost ? second : first;
 }
 
+/* In a cropped photo the zenith misleads about the roll, and no sweep meets two families at once.
+ * So the horizon is also turned about the first family's point. */
+static PopupHypothesis pivot(const PopupHypothesis *best, const PopupProblem *problem) {
+  PopupVector point = popup_hypothesis_get_point(best, 0);
+  PopupHypothesis cheapest = *best, turned = *best;
+  cheapest.cost = G_MAXDOUBLE;
+  for (int i = -PIVOT_STEPS; i <= PIVOT_STEPS; i++) {
+    double shift = i * PIVOT_STEP; /* of the camera's axis, sideways */
+    double roll = turned.of[POPUP_ROLL] =
+        best->of[POPUP_LEAN] + shift * best->of[POPUP_CONVERGENCE];
+    double offset = (point.y * cos(roll) - point.x * sin(roll)) / point.z;
+    if (i == 0 || fabs(offset - best->of[POPUP_OFFSET]) > problem->shape.height)
+      continue;
+    PopupHypothesis trial = move_horizon(&turned, offset, problem);
+    cheapest = trial.cost < cheapest.cost ? trial : cheapest;
+  }
+  return cheapest;
+}
+
 GArray *popup_hypotheses_search(const PopupProblem *problem) {
   GArray *found = find_plain(problem);
   g_autoptr(GArray) swept = hypotheses_new();
@@ -204,5 +225,8 @@ GArray *popup_hypotheses_search(const PopupProblem *problem) {
     g_array_append_val(found, refined);
   }
   g_array_sort(found, cheapest_first);
+  const PopupHypothesis *best = (const PopupHypothesis *)found->data;
+  if (best->level_count > 0)
+    add_refined(found, pivot(best, problem), problem);
   return found;
 }

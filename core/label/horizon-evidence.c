@@ -5,7 +5,7 @@
 
 /* Lengths are in heights of the photo. Each strip of the photo bounds the horizon from both sides;
  * strips that disagree with the rest, as on a hillside or with wrong labels, are outvoted. */
-#define STRIPS (POPUP_MAX_BOUNDS / 2)
+#define STRIPS 24
 #define ROWS 128
 #define GROUND_WEIGHT 5.0 /* of all strips together, in independent measurements */
 #define SKY_WEIGHT 2.0
@@ -25,6 +25,8 @@
 
 #define GUESS_TILT_SPREAD 1.0
 #define GUESS_SPREAD 0.7 /* from a standard deviation to the scale of a heavy-tailed error */
+
+G_STATIC_ASSERT(2 * STRIPS <= POPUP_MAX_BOUNDS);
 
 static const guint8 *pixel_at(const PopupImage *likelihoods, PopupPoint place) {
   return popup_image_at(likelihoods,

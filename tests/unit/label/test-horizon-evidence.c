@@ -42,7 +42,8 @@ static void test_tilted_sea(void) {
   PopupHorizon edge = {0.2, 0.38};
   g_autoptr(PopupImage) photo = draw_edge(edge);
   g_autoptr(PopupImage) likelihoods = label_land(edge, POPUP_LABEL_SKY);
-  PopupPerspective found = popup_perspective_find(photo, &(PopupEstimate){.likelihoods = likelihoods}, 0);
+  PopupPerspective found =
+      popup_perspective_find(photo, &(PopupEstimate){.likelihoods = likelihoods}, 0);
   g_assert_cmpfloat(popup_horizon_gap(found.horizon, edge), <, 0.004);
   g_assert_cmpfloat(found.confidence, >, 0.9);
 }
@@ -66,7 +67,8 @@ static void test_hillside_is_no_roll(void) {
   g_autoptr(PopupImage) photo = draw_edge(crest);
   for (PopupLabel beyond = POPUP_LABEL_VERTICAL; beyond <= POPUP_LABEL_SKY; beyond++) {
     g_autoptr(PopupImage) likelihoods = label_land(crest, beyond);
-    PopupHorizon found = popup_perspective_find(photo, &(PopupEstimate){.likelihoods = likelihoods}, 0).horizon;
+    PopupHorizon found =
+        popup_perspective_find(photo, &(PopupEstimate){.likelihoods = likelihoods}, 0).horizon;
     g_assert_cmpfloat_with_epsilon(found.left, found.right, 0.01);
   }
 }
