@@ -22,13 +22,13 @@ typedef struct {
   GHashTable *followed; /* fingerprints for which the guide has been moved once */
 } PopupSession;
 
-/* The thread's function. It ends, with the news that it has closed, when asked to or when the image
- * has gone. */
-gpointer popup_session_run(gpointer session);
+/* The thread's function, for a session. It ends, with the news that it has closed, when asked to or
+ * when the image has gone. */
+gpointer popup_session_run(gpointer data);
 
 /* The sending function of a PopupOutbox, onto the queue `requests`, and the one that frees there.
  */
 void popup_session_queue(const PopupRequest *request, gpointer requests);
-void popup_session_free_request(gpointer request);
+void popup_session_free_request(gpointer data);
 
 void popup_session_say(const PopupSession *session, PopupNewsKind kind, const char *text);
