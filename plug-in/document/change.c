@@ -12,12 +12,6 @@ static void set_bounds(GimpLayer *layer, const GeglRectangle *wanted) {
                     bounds.y - wanted->y);
 }
 
-/* Its position too, or the Move tool would take the layer whenever it missed the guide. */
-static void set_locks(GimpLayer *layer, gboolean locked) {
-  gimp_item_set_lock_content(GIMP_ITEM(layer), locked);
-  gimp_item_set_lock_position(GIMP_ITEM(layer), locked);
-}
-
 static GimpLayer *prepare_labels_layer(GimpImage *image, const GeglRectangle *frame) {
   GimpLayer *layer = popup_item_find(image, POPUP_ROLE_LABELS);
   if (!layer) {
@@ -32,7 +26,8 @@ static GimpLayer *prepare_labels_layer(GimpImage *image, const GeglRectangle *fr
     return layer;
   }
   /* Resizing hands the old pixels to the undo history, without a copy and whatever is selected. */
-  set_locks(layer, FALSE);
+  gimp_item_set_lock_content(GIMP_ITEM(layer), FALSE);
+  gimp_item_set_lock_position(GIMP_ITEM(layer), FALSE);
   gimp_layer_add_alpha(layer);
   gimp_layer_resize(layer, 1, 1, 0, 0);
   set_bounds(layer, frame);
@@ -72,7 +67,7 @@ void popup_change_labels(PopupDocument *document) {
 
   GimpLayer *labels = prepare_labels_layer(image, &frame->bounds);
   popup_label_layer_write(labels, frame, document->labels, NULL);
-  set_locks(labels, TRUE);
+  gimp_item_set_lock_content(GIMP_ITEM(labels), TRUE);
   const GimpLayer *selected[] = {prepare_corrections_layer(image, &frame->bounds), NULL};
   gimp_image_set_selected_layers(image, selected);
 

@@ -63,9 +63,10 @@ static gboolean adopt(PopupSession *session, PopupLook *look, GError **error) {
 }
 
 /* The history is frozen only for the one call, or it could miss a stroke of the user's. */
-static gboolean lock_quietly(GimpImage *image, GimpLayer *layer, gboolean locked) {
+static gboolean lock_quietly(GimpImage *image, GimpItem *layer,
+                             gboolean (*set_lock)(GimpItem *, gboolean), gboolean locked) {
   gimp_image_undo_freeze(image);
-  gboolean done = gimp_item_set_lock_content(GIMP_ITEM(layer), locked);
+  gboolean done = set_lock(layer, locked);
   gimp_image_undo_thaw(image);
   return done;
 }
@@ -75,15 +76,22 @@ static void show_labels(PopupSession *session) {
   if (shown == labels ||
       (shown && memcmp(shown->pixels, labels->pixels, popup_image_bytes(labels)) == 0))
     return;
-  GimpLayer *layer = popup_item_find(session->image, POPUP_ROLE_LABELS);
-  if (!layer || !lock_quietly(session->image, layer, FALSE))
+  gpointer layer = popup_item_find(session->image, POPUP_ROLE_LABELS);
+  if (!layer || !lock_quietly(session->image, layer, gimp_item_set_lock_content, FALSE))
     return;
   popup_label_layer_write(layer, &session->document->source.frame, labels, shown);
-  lock_quietly(session->image, layer, TRUE);
+  lock_quietly(session->image, layer, gimp_item_set_lock_content, TRUE);
   gimp_displays_flush();
   g_clear_pointer(&session->shown, popup_image_unref);
   session->shown = popup_image_ref(labels);
   g_debug("labels at %" G_GINT64_FORMAT, g_get_monotonic_time());
+}
+
+/* Or the Move tool would take the layer whenever it missed the guide. */
+static void pin_labels(GimpImage *image) {
+  GimpItem *layer = popup_item_find(image, POPUP_ROLE_LABELS);
+  if (layer && !gimp_item_get_lock_position(layer))
+    lock_quietly(image, layer, gimp_item_set_lock_position, TRUE);
 }
 
 static gboolean refresh_labels(PopupSession *session, PopupLook *look, const PopupTask *task,
@@ -95,6 +103,7 @@ static gboolean refresh_labels(PopupSession *session, PopupLook *look, const Pop
   if (!adopt(session, look, error) || !popup_document_label(session->document, NULL, task, error))
     return FALSE;
   show_labels(session);
+  pin_labels(session->image);
   return TRUE;
 }
 

@@ -108,6 +108,7 @@ class Canvas:
         copy = gimp.gimp_layer_new_from_drawable(layer, scratch)
         gimp.gimp_image_insert_layer(scratch, copy, 0, 0)
         gimp.gimp_layer_set_opacity(copy, 100)
+        gimp.gimp_item_set_lock_position(copy, False)
         gimp.gimp_layer_set_offsets(copy, 0, 0)
         gimp.gimp_item_set_visible(copy, True)
         gimp.file_png_export(image=scratch, file=path, compression=1)

@@ -111,6 +111,12 @@ def test_paint_drag_the_guide_undo_and_export(session, tmp_path):
     assert session.gimp.gimp_item_get_lock_content(canvas.layer(LABELS))
 
 
+def test_missing_the_guide_does_not_move_the_labels(session):
+    session.drag("m", (430, 300), (430, 280), (430, 260))
+    session.check_alive()
+    assert session.gimp.gimp_drawable_get_offsets(session.canvas.layer(LABELS)) == [0, 0]
+
+
 def test_closing_gives_back_the_colour_and_the_layer(session):
     gimp, canvas = session.gimp, session.canvas
     session.editor.keys("alt+g")

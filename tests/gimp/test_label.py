@@ -1,12 +1,14 @@
 """plug-in-photo-popup and plug-in-photo-popup-remove."""
 
+from contextlib import closing
+
 import numpy as np
 import pictures
 import pytest
-from canvas import CORRECTIONS, LABELS
+from canvas import CORRECTIONS, LABELS, Canvas
 from pictures import GROUND, HEIGHT, OBJECT, SKY, VERTICAL, WIDTH
 from PIL import Image
-from script_fu import SchemeError, Symbol
+from script_fu import Gimp, SchemeError, Symbol
 
 ITEMS = [CORRECTIONS, LABELS, "Background", "Pop-up horizon"]
 
@@ -159,3 +161,15 @@ def test_newer_settings_are_not_overwritten(street):
     with pytest.raises(SchemeError, match="newer release"):
         street.label()
     assert street.names() == ["Background"]
+
+
+def test_strokes_count_with_layer_previews_off(tmp_path):
+    (tmp_path / "gimprc").write_text("(layer-previews no)\n")
+    pictures.street().resize((1600, 1200)).save(tmp_path / "photo.png")
+    with closing(Gimp(tmp_path, arguments=["--gimprc", tmp_path / "gimprc"])) as gimp:
+        canvas = Canvas.load(gimp, tmp_path / "photo.png", tmp_path)
+        canvas.label(strokes="exact")
+        canvas.fill(canvas.layer(CORRECTIONS), (1, 1, 4, 4), GROUND)
+        canvas.label()
+        assert (canvas.label_colours()[1:4, 1:4] == GROUND).all()
+        assert gimp.gimp_get_images() == [canvas.image]
