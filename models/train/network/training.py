@@ -16,7 +16,6 @@ BATCH = 8
 ENCODER_RATE = 4e-4
 DECODER_RATE = 2e-3
 WARM_UP_STEPS = 150
-LARGE_SHARE = 0.12  # of the steps, at the end
 AVERAGE_STEPS = 250  # the weights that ship are a running mean over about so many
 CHECKPOINT_STEPS = 250
 OBJECT_WEIGHT = 2.0
@@ -102,7 +101,7 @@ def train(lessons: list[Lesson], steps: int, seed: int, checkpoint: Path) -> Stu
         torch.manual_seed(random.getrandbits(32))
         for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, DECODER_RATE), strict=True):
             group["lr"] = rate * rate_factor(step, steps)
-        loss = losses(student, views.batch(BATCH, large=step >= steps * (1 - LARGE_SHARE)))
+        loss = losses(student, views.batch(BATCH, step / steps))
         optimiser.zero_grad()
         loss.sum().backward()
         optimiser.step()

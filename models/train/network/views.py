@@ -16,6 +16,9 @@ from .teacher import Lesson
 # Rows and columns, in multiples of 32. The last steps use frames near the plug-in's size.
 SMALL_FRAMES = ((224, 288), (224, 288), (256, 256), (288, 224), (192, 352))
 LARGE_FRAMES = ((288, 384), (288, 384), (320, 320), (384, 288), (256, 416))
+# Shares of the training's steps.
+FLAT_VIEWS_FROM = 0.36
+LARGE_FRAMES_FROM = 0.88
 LUMA = torch.tensor([0.299, 0.587, 0.114])
 
 
@@ -106,6 +109,17 @@ def change_weather(view: View) -> None:
         repaint(view, SKY, torch.rand(3) * torch.tensor([1, 0.6, 0.7]) * random.random(), 0.8)
 
 
+def flatten(view: View) -> None:
+    """Plain, grainy colours, as in fog, at night or in a drawing: only the layout tells."""
+    contrast = random.uniform(0, 0.15)
+    colours = F.avg_pool2d(view.colours, 2)
+    for region, mask in enumerate(view.classes):
+        mean = (colours * mask).sum((1, 2)) / (mask.sum() + 1e-3)
+        repaint(view, region, mean + 0.06 * torch.randn(3), contrast)
+    if chance(0.6):
+        view.colours += torch.randn(view.colours.shape[1:]) * random.uniform(0, 0.035)
+
+
 def level_snowfields(view: View) -> None:
     """Labelled snow is nearly all on mountains, but snow that people stand on is ground."""
     classes = view.classes
@@ -148,7 +162,7 @@ class Views:
             for odds, share in zip(self.odds, objects, strict=True)
         ]
 
-    def view(self, frame: tuple[int, int]) -> View:
+    def view(self, frame: tuple[int, int], progress: float) -> View:
         (lesson,) = random.choices(self.lessons, self.odds)
         closest = max(1.3, min(lesson.pixels.shape[1:]) / 160)
         view = crop_view(lesson, frame, 1 if chance(0.35) else log_uniform(1, closest))
@@ -157,13 +171,15 @@ class Views:
             (donor,) = random.choices(self.lessons, self.donor_odds)
             paste_objects(view, crop_view(donor, frame, log_uniform(1, 1.8)))
         level_snowfields(view)
+        if progress >= FLAT_VIEWS_FROM and chance(0.04):
+            flatten(view)
         view.colours = develop(view.colours)
         return view
 
-    def batch(self, size: int, large: bool) -> View:
+    def batch(self, size: int, progress: float) -> View:
         """Ready for the network: normalised, and with classes at the size of its output."""
-        frame = random.choice(LARGE_FRAMES if large else SMALL_FRAMES)
-        views = [self.view(frame) for _ in range(size)]
+        frame = random.choice(LARGE_FRAMES if progress >= LARGE_FRAMES_FROM else SMALL_FRAMES)
+        views = [self.view(frame, progress) for _ in range(size)]
         colours = torch.stack([normalise(view.colours).bfloat16() for view in views])
         return View(
             colours.contiguous(memory_format=torch.channels_last),

@@ -1,4 +1,6 @@
 #include "drawing.h"
+#include "image/image-file.h"
+#include "image/resample.h"
 #include "label/analysis.h"
 #include "label/likelihoods.h"
 #include "label/network/network.h"
@@ -58,6 +60,39 @@ static void test_house(void) {
   }
 }
 
+/* The guess for a 400x300 window, `drop` pixels below the middle, of `photo` turned clockwise. */
+static PopupHorizonGuess guess_for_view(const PopupImage *photo, double radians, int drop) {
+  g_autoptr(PopupImage) level = popup_image_resize(photo, 540, 420);
+  g_autoptr(PopupImage) view = popup_image_new(400, 300, 3);
+  for (int y = -150; y < 150; y++)
+    for (int x = -200; x < 200; x++)
+      memcpy(popup_image_at(view, 200 + x, 150 + y),
+             popup_image_at(level, (int)(270 + x * cos(radians) + y * sin(radians)),
+                            (int)(210 + drop + y * cos(radians) - x * sin(radians))),
+             3);
+  PopupEstimate estimate = estimate_of(view);
+  popup_image_unref(estimate.likelihoods);
+  return estimate.guess;
+}
+
+static void test_horizon_follows_the_view(void) {
+  const char *path = g_getenv("SAMPLE");
+  g_autoptr(PopupImage) photo = path ? popup_image_load(path, NULL) : NULL;
+  if (!photo) {
+    g_test_skip("there is no sample photo");
+    return;
+  }
+  /* The network reads a tilt as about 0.6 of what it is. */
+  for (int side = -1; side <= 1; side += 2) {
+    PopupHorizon rolled = guess_for_view(photo, 0.1 * side, 0).horizon;
+    g_assert_cmpfloat_with_epsilon((rolled.right - rolled.left) * 300 / 400, 0.1 * side, 0.075);
+  }
+  PopupHorizonGuess upper = guess_for_view(photo, 0, 0), lower = guess_for_view(photo, 0, 54);
+  g_assert_cmpfloat_with_epsilon(upper.horizon.left - lower.horizon.left, 54 / 300.0, 0.06);
+  g_assert_cmpfloat(lower.spread, >, 0.005);
+  g_assert_cmpfloat(lower.spread, <, 0.2);
+}
+
 static void test_odd_shapes(void) {
   const int sizes[][2] = {{1, 1}, {1, 3000}, {4000, 12}};
   g_autoptr(PopupLabeller) labeller = popup_labeller_new("network", NULL, NULL);
@@ -74,6 +109,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/network/same-as-pytorch", test_same_as_pytorch);
   g_test_add_func("/network/house", test_house);
+  g_test_add_func("/network/horizon", test_horizon_follows_the_view);
   g_test_add_func("/network/odd-shapes", test_odd_shapes);
   return g_test_run();
 }
