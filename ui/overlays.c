@@ -55,6 +55,7 @@ static void draw_lines(cairo_t *cr, PopupPoint size, const GPtrArray *lines, Pop
 
 void popup_draw_folds_and_cuts(cairo_t *cr, PopupPoint size, const PopupResult *result) {
   if (result->scene) {
+    draw_lines(cr, size, result->scene->outlines, POPUP_LINE_CUT, FALSE);
     draw_lines(cr, size, result->scene->folds, POPUP_LINE_FOLD, FALSE);
     draw_lines(cr, size, result->scene->cuts, POPUP_LINE_CUT, FALSE);
   }

@@ -12,26 +12,30 @@ static void set_bounds(GimpLayer *layer, const GeglRectangle *wanted) {
                     bounds.y - wanted->y);
 }
 
-static GimpLayer *prepare_labels_layer(GimpImage *image, const GeglRectangle *frame) {
-  GimpLayer *layer = popup_item_find(image, POPUP_ROLE_LABELS);
-  if (!layer) {
-    /* Right under the corrections, if those have outlived it. */
-    GimpItem *above = popup_item_find(image, POPUP_ROLE_CORRECTIONS);
-    layer = popup_layer_add(image, POPUP_ROLE_LABELS, frame,
-                            above ? GIMP_LAYER(gimp_item_get_parent(above)) : NULL,
-                            above ? gimp_image_get_item_position(image, above) + 1 : 0);
-    gimp_layer_set_opacity(layer, LABELS_OPACITY);
-    /* Mixed in linear light, the colours would drown the photo's shadows. */
-    gimp_layer_set_composite_space(layer, GIMP_LAYER_COLOR_SPACE_RGB_NON_LINEAR);
-    return layer;
-  }
-  /* Resizing hands the old pixels to the undo history, without a copy and whatever is selected. */
+/* It joins the image only when it is whole, right under the corrections if those are there. */
+static void add_labels_layer(const PopupDocument *document) {
+  const PopupPhotoSource *source = &document->source;
+  GimpLayer *layer = popup_layer_new(source->image, POPUP_ROLE_LABELS, &source->frame.bounds);
+  gimp_layer_set_opacity(layer, LABELS_OPACITY);
+  /* Mixed in linear light, the colours would drown the photo's shadows. */
+  gimp_layer_set_composite_space(layer, GIMP_LAYER_COLOR_SPACE_RGB_NON_LINEAR);
+  popup_label_layer_write(layer, &source->frame, document->labels, NULL);
+  gimp_item_set_lock_content(GIMP_ITEM(layer), TRUE);
+  GimpItem *above = popup_item_find(source->image, POPUP_ROLE_CORRECTIONS);
+  gimp_image_insert_layer(source->image, layer,
+                          above ? GIMP_LAYER(gimp_item_get_parent(above)) : NULL,
+                          above ? gimp_image_get_item_position(source->image, above) + 1 : 0);
+}
+
+static void refresh_labels_layer(const PopupDocument *document, GimpLayer *layer) {
   gimp_item_set_lock_content(GIMP_ITEM(layer), FALSE);
   gimp_item_set_lock_position(GIMP_ITEM(layer), FALSE);
   gimp_layer_add_alpha(layer);
+  /* Resizing hands the old pixels to the undo history, without a copy and whatever is selected. */
   gimp_layer_resize(layer, 1, 1, 0, 0);
-  set_bounds(layer, frame);
-  return layer;
+  set_bounds(layer, &document->source.frame.bounds);
+  popup_label_layer_write(layer, &document->source.frame, document->labels, NULL);
+  gimp_item_set_lock_content(GIMP_ITEM(layer), TRUE);
 }
 
 static GimpLayer *prepare_corrections_layer(GimpImage *image, const GeglRectangle *frame) {
@@ -65,9 +69,11 @@ void popup_change_labels(PopupDocument *document) {
   if (gimp_image_get_base_type(image) != GIMP_RGB)
     gimp_image_convert_rgb(image);
 
-  GimpLayer *labels = prepare_labels_layer(image, &frame->bounds);
-  popup_label_layer_write(labels, frame, document->labels, NULL);
-  gimp_item_set_lock_content(GIMP_ITEM(labels), TRUE);
+  GimpLayer *labels = popup_item_find(image, POPUP_ROLE_LABELS);
+  if (labels)
+    refresh_labels_layer(document, labels);
+  else
+    add_labels_layer(document);
   const GimpLayer *selected[] = {prepare_corrections_layer(image, &frame->bounds), NULL};
   gimp_image_set_selected_layers(image, selected);
 

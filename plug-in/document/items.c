@@ -122,12 +122,17 @@ GeglRectangle popup_layer_bounds(GimpLayer *layer) {
   return bounds;
 }
 
-GimpLayer *popup_layer_add(GimpImage *image, PopupRole role, const GeglRectangle *bounds,
-                           GimpLayer *parent, int position) {
+GimpLayer *popup_layer_new(GimpImage *image, PopupRole role, const GeglRectangle *bounds) {
   GimpLayer *layer = gimp_layer_new(image, ROLES[role].name, bounds->width, bounds->height,
                                     GIMP_RGBA_IMAGE, 100, GIMP_LAYER_MODE_NORMAL);
   gimp_layer_set_offsets(layer, bounds->x, bounds->y);
   popup_item_set_role(GIMP_ITEM(layer), role);
+  return layer;
+}
+
+GimpLayer *popup_layer_add(GimpImage *image, PopupRole role, const GeglRectangle *bounds,
+                           GimpLayer *parent, int position) {
+  GimpLayer *layer = popup_layer_new(image, role, bounds);
   gimp_image_insert_layer(image, layer, parent, position);
   return layer;
 }

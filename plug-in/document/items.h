@@ -36,7 +36,10 @@ void popup_items_remove(GimpImage *image, PopupRole role);
 /* Where `layer` lies on the canvas. */
 GeglRectangle popup_layer_bounds(GimpLayer *layer);
 
-/* Adds a transparent layer over `bounds`, at `position` from the top of `parent` (may be NULL). */
+/* A transparent layer over `bounds`, not yet in the image. */
+GimpLayer *popup_layer_new(GimpImage *image, PopupRole role, const GeglRectangle *bounds);
+
+/* The same, added at `position` from the top of `parent` (may be NULL). */
 GimpLayer *popup_layer_add(GimpImage *image, PopupRole role, const GeglRectangle *bounds,
                            GimpLayer *parent, int position);
 

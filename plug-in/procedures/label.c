@@ -44,7 +44,7 @@ static gboolean label(PopupDocument *document, gboolean new_recipe, GError **err
   if (new_recipe && *document->settings->model) /* it may have been trained again */
     g_clear_pointer(&document->analysis, popup_analysis_unref);
   popup_document_warn(document);
-  return popup_document_label(document, labeller, POPUP_STAGE(&task, 0.2, 0.8), error);
+  return popup_document_label(document, labeller, POPUP_STAGE(&task, 0.3, 1), error);
 }
 
 static GimpValueArray *report(GimpProcedure *procedure, const PopupDocument *document) {
@@ -73,12 +73,11 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
     return popup_procedure_finish(procedure, error);
 
   g_autofree GimpLayer **selected = gimp_image_get_selected_layers(image);
+  gimp_progress_end(); /* and with it the Cancel button, which would leave the change half made */
   popup_change_labels(document);
-  gimp_progress_update(1);
   if (!scripted) /* even without a display, this composites the whole image */
     gimp_displays_flush();
   if (mode == GIMP_RUN_INTERACTIVE) {
-    gimp_progress_end();
     popup_edit(gimp_procedure_get_plug_in(procedure), &document, selected);
     if (!gimp_image_is_valid(image) || !document->analysis)
       return gimp_procedure_new_return_values(procedure, GIMP_PDB_CANCEL, NULL);
