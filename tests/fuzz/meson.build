@@ -7,7 +7,7 @@ fuzz_targets = [
   ['classic-model', 'model', ['-DMETHOD="classic"']],
 ]
 if with_network
-  fuzz_targets += [['network-model', 'model', ['-DMETHOD="network"']]]
+  fuzz_targets += [['graph', 'graph', []], ['network-model', 'model', ['-DMETHOD="network"']]]
 endif
 
 fuzzers = []
