@@ -1,21 +1,24 @@
 #include "document/paths.h"
 
+#include "scene/polyline.h"
 #include "scene/scene.h"
 
-#define FLATNESS 0.5 /* pixels */
+#define FLATNESS 0.25 /* pixels */
 
 static GArray *read_stroke(GimpPath *path, int stroke, const PopupFrame *frame) {
   gsize count = 0;
   gboolean closed = FALSE;
   g_autofree double *xy = gimp_path_stroke_interpolate(path, stroke, FLATNESS, &count, &closed);
-  GArray *line = g_array_new(FALSE, FALSE, sizeof(PopupPoint));
-  for (gsize i = 0; i + 1 < count + (closed ? 2 : 0) && count > 1; i += 2) {
-    PopupPoint point =
-        popup_frame_from_canvas(frame, (PopupPoint){xy[i % count], xy[i % count + 1]});
-    if (line->len == 0 ||
-        popup_point_distance(point, g_array_index(line, PopupPoint, line->len - 1)) > 0)
-      g_array_append_val(line, point);
-  }
+  GArray *line = popup_polyline_new();
+  if (count < 4)
+    return line;
+  g_array_append_vals(line, xy, count / 2);
+  if (closed)
+    g_array_append_vals(line, xy, 1);
+  /* GIMP cuts even a straight segment into dozens. */
+  popup_polyline_simplify(line, FLATNESS);
+  for (guint i = 0; i < line->len; i++)
+    popup_polyline_points(line)[i] = popup_frame_from_canvas(frame, popup_polyline_points(line)[i]);
   return line;
 }
 

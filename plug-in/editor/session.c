@@ -123,7 +123,12 @@ gpointer popup_session_run(gpointer data) {
   Watch watch = {.session = session, .toolbox.has_layers = TRUE};
   g_auto(PopupLook) first = {0};
   take_look(&watch, &first);
+  /* The user may have painted, or even cropped, while the window was opening. */
   session->read = first.fingerprint;
+  session->read.corrections++;
+  if (!first.document || !gegl_rectangle_equal(&first.document->source.frame.bounds,
+                                               &session->document->source.frame.bounds))
+    session->read.photo++;
   session->shown = popup_image_ref(session->document->labels);
   session->followed = g_hash_table_new(NULL, NULL);
   popup_toolbox_set_brush(session->image, POPUP_LABEL_VERTICAL);

@@ -173,3 +173,11 @@ def test_strokes_count_with_layer_previews_off(tmp_path):
         canvas.label()
         assert (canvas.label_colours()[1:4, 1:4] == GROUND).all()
         assert gimp.gimp_get_images() == [canvas.image]
+
+
+def test_a_fold_of_many_segments_is_followed(street):
+    street.set_horizon(180, 180)
+    street.draw_path("Pop-up folds", (110, 280), (370, 280))
+    straight = street.export(field_of_view=60).nearest
+    street.draw_path("Pop-up folds", *[(x, 280 + x % 40 / 40) for x in range(110, 371, 20)])
+    assert street.export(field_of_view=60).nearest == pytest.approx(straight, abs=0.1)
