@@ -7,7 +7,7 @@
 
 /* Patches lie this far apart, in diagonals, and reach this many times as far from their centre. */
 #define SPACING 0.022
-#define REACH 0.8
+#define REACH 0.72
 
 #define SAMPLES_A_SIDE 10
 #define RANDOM_TRIES 28
@@ -202,37 +202,76 @@ static void find_tint(const Quilt *quilt, const Search *search, int tint[3]) {
     tint[c] = CLAMP(sums[c] / weight, -MAX_TINT, MAX_TINT);
 }
 
-/* Paints the texels of one grid pixel; `opacity` is out of 256. */
-static void paint_pixel(const Quilt *quilt, const Search *search, int x, int y, const int tint[3],
-                        int opacity) {
+/* The brush for one patch. Places are texels of the source, in 256ths. */
+typedef struct {
+  const PopupImage *image;
+  int step_u, step_v;
+  guint8 tinted[3][256];
+} Brush;
+
+/* Paints `count` texels from (u, v) on, with an `opacity` out of 256. */
+static inline void paint_texels(const Brush *brush, guint8 *to, int count, int u, int v,
+                                int opacity) {
+  const int width = brush->image->width, height = brush->image->height;
+  const guint8 *pixels = brush->image->pixels;
+  for (int i = 0; i < count; i++, to += 3, u += brush->step_u, v += brush->step_v) {
+    const guint8 *from =
+        pixels + 3 * ((gsize)CLAMP(v / 256, 0, height - 1) * width + CLAMP(u / 256, 0, width - 1));
+    const int colour[3] = {brush->tinted[0][from[0]], brush->tinted[1][from[1]],
+                           brush->tinted[2][from[2]]};
+    for (int c = 0; c < 3; c++)
+      to[c] = opacity == 256 ? colour[c] : (colour[c] * opacity + to[c] * (256 - opacity)) >> 8;
+  }
+}
+
+static void paint_run(const Quilt *quilt, const Search *search, const Brush *brush, PopupBox texels,
+                      int opacity) {
   const PopupTexture *texture = quilt->texture;
-  PopupBox texels = popup_texture_texels(texture, x, x + 1, y);
-  const PopupPoint step = {1 / texture->scale.x, 1 / texture->scale.y};
-  for (int v = texels.top; v < texels.bottom; v++)
-    for (int u = texels.left; u < texels.right; u++) {
-      PopupPoint source = warped(&search->best, (u + 0.5) * step.x - search->centre.x,
-                                 (v + 0.5) * step.y - search->centre.y);
-      const guint8 *from = popup_texture_at(texture, source.x, source.y);
-      guint8 *to = popup_image_at(texture->image, u - texture->crop.left, v - texture->crop.top);
-      for (int c = 0; c < 3; c++)
-        to[c] += (CLAMP(from[c] + tint[c], 0, 255) - to[c]) * opacity / 256;
-    }
+  const PopupBox crop = texture->crop;
+  for (int v = texels.top; v < texels.bottom; v++) {
+    PopupPoint source =
+        warped(&search->best, (texels.left + 0.5) / texture->scale.x - search->centre.x,
+               (v + 0.5) / texture->scale.y - search->centre.y);
+    paint_texels(brush, popup_image_at(texture->image, texels.left - crop.left, v - crop.top),
+                 texels.right - texels.left, (int)(256 * (source.x * texture->scale.x - crop.left)),
+                 (int)(256 * (source.y * texture->scale.y - crop.top)), opacity);
+  }
+}
+
+/* A patch covers smooth colour outright, and fades in over earlier patches. */
+static int opacity_at(const Quilt *quilt, PopupPoint centre, int x, int y) {
+  int state = *popup_image_at(quilt->states, x, y);
+  if (state != PAINTED)
+    return state == SMOOTH ? 256 : 0;
+  int depth = quilt->reach - MAX(abs(x - (int)centre.x), abs(y - (int)centre.y));
+  return MIN(128 * depth / (quilt->reach - quilt->spacing / 2 + 1), 256);
 }
 
 static void paint_patch(const Quilt *quilt, const Search *search) {
-  int tint[3], reach = quilt->reach, feather = reach - quilt->spacing / 2 + 1;
-  int centre_x = (int)search->centre.x, centre_y = (int)search->centre.y;
+  const PopupPoint centre = search->centre, per_x = search->best.per_x;
+  Brush brush = {.image = quilt->texture->image,
+                 .step_u = (int)lround(256 * per_x.x),
+                 .step_v = (int)lround(256 * per_x.y)};
+  int tint[3];
   find_tint(quilt, search, tint);
-  const PopupBox box = quilt->box;
-  for (int y = MAX(centre_y - reach, box.top); y < MIN(centre_y + reach, box.bottom); y++)
-    for (int x = MAX(centre_x - reach, box.left); x < MIN(centre_x + reach, box.right); x++) {
-      guint8 *state = popup_image_at(quilt->states, x, y);
-      if (*state == GENUINE)
+  for (int c = 0; c < 3; c++)
+    for (int level = 0; level < 256; level++)
+      brush.tinted[c][level] = CLAMP(level + tint[c], 0, 255);
+
+  const PopupBox box = {MAX((int)centre.x - quilt->reach, quilt->box.left),
+                        MAX((int)centre.y - quilt->reach, quilt->box.top),
+                        MIN((int)centre.x + quilt->reach, quilt->box.right),
+                        MIN((int)centre.y + quilt->reach, quilt->box.bottom)};
+  for (int y = box.top; y < box.bottom; y++)
+    for (int left = box.left, right; left < box.right; left = right) {
+      int opacity = opacity_at(quilt, centre, left, y);
+      for (right = left + 1; right < box.right && opacity_at(quilt, centre, right, y) == opacity;)
+        right++;
+      if (opacity == 0)
         continue;
-      int depth = reach - MAX(abs(x - centre_x), abs(y - centre_y));
-      paint_pixel(quilt, search, x, y, tint,
-                  *state == SMOOTH ? 256 : MIN(256 * depth / (2 * feather), 256));
-      *state = PAINTED;
+      paint_run(quilt, search, &brush, popup_texture_texels(quilt->texture, left, right, y),
+                opacity);
+      memset(popup_image_at(quilt->states, left, y), PAINTED, right - left);
     }
 }
 

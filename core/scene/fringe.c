@@ -1,7 +1,7 @@
 #include "scene/fringe.h"
 
 /* The mean squared error, over the whole photo, that replacing fringes may cost. 65 is 30 dB. */
-#define FRINGE_ERROR 26
+#define FRINGE_ERROR 18
 
 void popup_fringe_cost_add(PopupFringeCost *cost, const PopupLayout *layout,
                            const PopupExtent *extent, const PopupTexture *texture) {
