@@ -92,7 +92,9 @@ def main():
         watch(resumed, kill_at=count // 2)
         again = len(resumed.written_by(lambda: watch(resumed)))
         same = resumed.contents() == whole.contents()
-        print(f"Killed half-way, the next run made {again}: {'the same' if same else 'OTHER'} files")
+        print(
+            f"Killed half-way, the next run made {again}: {'the same' if same else 'OTHER'} files"
+        )
     sys.exit(0 if made == count and all(flat) and same and 0 < again <= count // 2 + 1 else 1)
 
 

@@ -1,6 +1,7 @@
 core_sources += files(
   'components.c',
   'field.c',
+  'hidden.c',
   'image.c',
   'image-file.c',
   'morphology.c',

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "document/exif.h"
 #include "document/items.h"
+#include "image/hidden.h"
 
 static gboolean may_be_photo(const PopupPhotoSource *source, GimpItem *item) {
   return item != GIMP_ITEM(source->left_out) && popup_item_get_role(item) <= POPUP_ROLE_PHOTO;
@@ -155,22 +156,16 @@ static PopupImage *read_composite(const PopupPhotoSource *source) {
   return pixels;
 }
 
-static gboolean shows_anything(const PopupImage *pixels) {
-  for (gsize i = 0; pixels->channels == 4 && i < popup_image_area(pixels); i++)
-    if (pixels->pixels[4 * i + 3] >= POPUP_OPAQUE_ENOUGH)
-      return TRUE;
-  return pixels->channels == 3;
-}
-
 PopupImage *popup_photo_read(const PopupPhotoSource *source, GError **error) {
   g_autoptr(GPtrArray) layers = popup_photo_list_layers(source);
   g_autoptr(PopupImage) stored = layers->len == 1 && is_plain(layers->pdata[0])
                                      ? read_layer(layers->pdata[0], source->frame.bounds)
                                      : read_composite(source);
-  if (!shows_anything(stored)) {
+  g_autoptr(PopupImage) photo = popup_image_orient(stored, source->frame.orientation);
+  if (photo->channels == 4 && !popup_image_forget_hidden(photo)) {
     g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
                         _("The photo is wholly transparent."));
     return NULL;
   }
-  return popup_image_orient(stored, source->frame.orientation);
+  return g_steal_pointer(&photo);
 }

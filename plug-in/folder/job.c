@@ -135,7 +135,8 @@ static void hide_folder(GString *message, GFile *folder) {
 static void set_outcome(const PopupWork *work, PopupOutcome outcome, const char *text) {
   const PopupBatch *batch = work->batch;
   g_autoptr(GString) message = g_string_new(text);
-  g_autoptr(GFile) trained = g_file_new_for_uri(work->document ? work->document->settings->model : "");
+  g_autoptr(GFile) trained =
+      g_file_new_for_uri(work->document ? work->document->settings->model : "");
   g_autoptr(GFile) beside_trained = g_file_get_parent(trained);
   gboolean inside = g_file_has_prefix(batch->output, batch->input);
   hide_folder(message, inside ? batch->output : batch->input);

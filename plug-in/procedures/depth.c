@@ -30,12 +30,7 @@ static PopupImage *draw(const PopupScene *scene, const PopupFrame *frame, gboole
   return popup_image_orient(upright, popup_orientation_invert(frame->orientation));
 }
 
-static GimpLayer *add_layer(const PopupPhotoSource *source, const PopupImage *map) {
-  gimp_image_undo_group_start(source->image);
-  if (gimp_image_get_base_type(source->image) == GIMP_INDEXED)
-    gimp_image_convert_rgb(source->image);
-  GimpLayer *layer =
-      popup_layer_add(source->image, POPUP_ROLE_DEPTH, &source->frame.bounds, NULL, 0);
+static void write_map(GimpLayer *layer, const PopupImage *map) {
   g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
   /* Data and not colour: the numbers are stored as they are, whatever the image's profile. */
   const Babl *stored = gegl_buffer_get_format(buffer);
@@ -43,7 +38,16 @@ static GimpLayer *add_layer(const PopupPhotoSource *source, const PopupImage *ma
   gegl_buffer_set(buffer, NULL, 0, babl_format_with_space(linear ? "Y float" : "Y' float", stored),
                   map->pixels, GEGL_AUTO_ROWSTRIDE);
   gegl_buffer_flush(buffer);
-  gimp_drawable_update(GIMP_DRAWABLE(layer), 0, 0, map->width, map->height);
+}
+
+/* The layer is filled first, so that a kill meanwhile leaves the image as it was. */
+static GimpLayer *add_layer(const PopupPhotoSource *source, const PopupImage *map) {
+  gimp_image_undo_group_start(source->image);
+  if (gimp_image_get_base_type(source->image) == GIMP_INDEXED)
+    gimp_image_convert_rgb(source->image);
+  GimpLayer *layer = popup_layer_new(source->image, POPUP_ROLE_DEPTH, &source->frame.bounds);
+  write_map(layer, map);
+  gimp_image_insert_layer(source->image, layer, NULL, 0);
   gimp_image_undo_group_end(source->image);
   return layer;
 }

@@ -57,7 +57,8 @@ gboolean popup_fuzz(GBytes *input) {
   g_autoptr(GError) error = NULL;
   g_autoptr(PopupGraph) graph = popup_graph_load(file, 1, &error);
   g_autoptr(PopupRunner) runner =
-      graph ? popup_runner_new(graph, 2 * POPUP_GRAPH_COARSEST, POPUP_GRAPH_COARSEST, &error) : NULL;
+      graph ? popup_runner_new(graph, 2 * POPUP_GRAPH_COARSEST, POPUP_GRAPH_COARSEST, &error)
+            : NULL;
   g_assert_true(!runner != !error);
   if (!runner)
     return FALSE;

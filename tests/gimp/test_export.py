@@ -2,13 +2,16 @@
 
 import json
 import math
+import re
+import shutil
+from pathlib import Path
 
 import pictures
 import pytest
-from canvas import BATCH
+from canvas import BATCH, CORRECTIONS
 from pictures import GROUND, HORIZON, HOUSE, SKY, VERTICAL, WIDTH, Model
 from PIL import Image
-from script_fu import SchemeError
+from script_fu import TOP, SchemeError
 
 
 @pytest.fixture
@@ -99,6 +102,29 @@ def test_a_photo_of_one_colour_gives_a_model_or_a_reason(load, colour):
         assert canvas.export().json["meshes"]
     except SchemeError as error:
         assert "sky" in str(error)
+
+
+def test_exporting_after_a_stroke_makes_no_new_analysis(street, tmp_path):
+    """A new one would miss the model's file."""
+    trained = Path(shutil.copy(TOP / "models/classic.model", tmp_path))
+    street.label(model=trained)
+    before = street.export()
+    trained.unlink()
+    street.fill(street.layer(CORRECTIONS), (20, 100, 90, 220), VERTICAL)
+    assert street.export().bytes != before.bytes
+    street.fill(street.photo, (0, 0, 9, 9), VERTICAL)
+    with pytest.raises(SchemeError, match=r"classic\.model"):
+        street.export()
+
+
+@pytest.mark.parametrize("stem", ['a "b" \\ #1 100%20', "-東京 é 🏠"])
+def test_vrml_of_any_name_finds_its_textures(gimp, street, tmp_path, stem):
+    folder = tmp_path / stem
+    folder.mkdir()
+    gimp.gimp_file_save(BATCH, street.image, folder / f"{stem}.WRL")
+    urls = re.findall(r'url \[? ?"([\w.-]+)"', (folder / f"{stem}.WRL").read_text(), re.ASCII)
+    assert urls
+    assert set(urls) == {path.name for path in folder.glob("*.jpg")}
 
 
 def test_a_missing_folder_is_named(gimp, street, tmp_path):

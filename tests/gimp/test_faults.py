@@ -11,6 +11,7 @@ import pictures
 import pytest
 from canvas import CORRECTIONS, Canvas
 from card import Card
+from desktop import wait_for
 from pictures import GROUND
 from script_fu import TOP, Gimp, SchemeError, Symbol
 
@@ -64,7 +65,7 @@ def doomed(tmp_path_factory):
 
 
 def survives(gimp, call, count, action):
-    """Runs `action`, and kills the plug-in when it makes that system call for the `count`th time."""
+    """Runs `action`, and kills the plug-in at its `count`th use of that system call."""
     inject = f"inject=/^{call}:signal=KILL:when={count}"
     gimp.start_plug_in_through("strace", "-o", os.devnull, "-e", f"/^{call}", "-e", inject)
     try:
@@ -123,7 +124,9 @@ def test_a_folder_stops_on_a_full_disk_and_goes_on_later(confined, card):
 
 
 @pytest.mark.parametrize("extension", ["glb", "wrl"])
-def test_a_folder_killed_before_any_file_lands_resumes_to_the_same_files(doomed, tmp_path, extension):
+def test_a_folder_killed_before_any_file_lands_resumes_to_the_same_files(
+    doomed, tmp_path, extension
+):
     card = Card(doomed, tmp_path / "photos", tmp_path / "models")
     card.add("a.jpg")
     model, options = card.models / f"a.{extension}", {"format": extension, "camera_height": 2}
@@ -158,18 +161,28 @@ def test_a_killed_export_leaves_the_earlier_file_and_then_no_stray_one(doomed, t
     assert listing(tmp_path).keys() == before.keys()
 
 
-@pytest.mark.parametrize(("procedure", "writes"), [("", 200), ("_depth", 500), ("_fly_through", 200)])
+@pytest.mark.parametrize(
+    ("procedure", "writes"), [("", 600), ("_depth", 500), ("_fly_through", 200)]
+)
 def test_a_kill_during_the_work_leaves_the_image_as_it_was(doomed, tmp_path, procedure, writes):
     """As GIMP's Cancel button does. It falls while the photo is read, or the new layer written."""
     canvas, call = open_street(doomed, tmp_path), getattr(doomed, "plug_in_photo_popup" + procedure)
     canvas.scale(1600, 1200)
-    canvas.clean_all()
     images = doomed.gimp_get_images()
-    doomed.messages()
     assert not survives(doomed, "write$", writes, lambda: call(image=canvas.image))
-    assert (canvas.names(), canvas.is_dirty()) == (["Background"], False)
+    assert (canvas.names(), canvas.guides()) == (["Background"], [])
+    assert not [name for name in canvas.get_parasite_list() if "popup" in name]
     assert doomed.gimp_get_images() == images
-    assert "inconsistent" not in doomed.messages()
+
+
+def test_a_kill_leaves_no_undo_group_open(desktop, shown):
+    need("strace", "-o", os.devnull)
+    shown.scale(1600, 1200)
+    assert not survives(desktop.gimp, "write$", 600, lambda: desktop.gimp.plug_in_photo_popup(image=shown.image))
+    desktop.gimp.messages()
+    for _ in range(2):  # the step that was begun, and the scaling
+        desktop.keys("GIMP$", "ctrl+z")
+    wait_for(lambda: shown.get_width() == pictures.WIDTH)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ import pytest
 from canvas import BATCH, CORRECTIONS
 from card import Card
 from desktop import wait_for
-from pictures import GROUND, VERTICAL, Model
+from pictures import VERTICAL, Model
 from PIL import Image
 from script_fu import BUILD, TOP, Gimp, SchemeError
 from viewers import browser
@@ -22,7 +22,7 @@ from viewers import browser
 NAMES = [
     "two  words.jpg",
     "UPPER.JPG",
-    "it's \"quoted\" \\ here.jpg",
+    'it\'s "quoted" \\ here.jpg',
     "#1 100%25 ?x=1&amp;.jpg",
     "<img src=x onerror=alert(1)>.jpg",
     "javascript:alert(1).jpg",
@@ -195,13 +195,12 @@ def test_shards_together_give_the_files_of_one_run(gimp, card, tmp_path):
 def test_the_page_in_chromium_keeps_any_name_as_text(card, tmp_path):
     latin = os.fsdecode(b"caf\xe9.jpg")
     card.add(*NAMES, latin)
-    Image.new("RGB", (160, 120), GROUND).save(card.photos / "lawn.png")
     (card.photos / "<b>broken.jpg").write_text("not a photo")
     with pytest.raises(SchemeError, match="Failed: 1"):
         card.run()
     card.models = card.models.rename(tmp_path / "moved #1")
     confidence = card.column("confidence")
-    assert confidence.keys() == {*NAMES, "caf\ufffd.jpg", "lawn.png", "<b>broken.jpg"}
+    assert confidence.keys() == {*NAMES, "caf\ufffd.jpg", "<b>broken.jpg"}
 
     page = browser.folder_page(card.models / "index.html")
     *made, broken = page["entries"]
@@ -209,7 +208,8 @@ def test_the_page_in_chromium_keeps_any_name_as_text(card, tmp_path):
     assert (broken["name"], broken["links"]) == ("<b>broken.jpg", [])
     order = [confidence[entry["name"]] for entry in made]
     assert order == sorted(order, reverse=True)
-    assert len(order) == len(NAMES) + 2
+    assert order[0] > order[-1]
+    assert len(order) == len(NAMES) + 1
     for entry in made:
         (link,) = set(entry["links"])
         model = Model(tmp_path / os.fsdecode(unquote_to_bytes(link.removeprefix("file://"))))

@@ -43,7 +43,9 @@ def icc_profile(name):
 
 def model_bytes(card):
     card.run(method="classic")
-    return {photo: (card.models / name).read_bytes() for photo, name in card.column("model").items()}
+    return {
+        photo: (card.models / name).read_bytes() for photo, name in card.column("model").items()
+    }
 
 
 def assert_alike(card, photo):
@@ -110,9 +112,13 @@ def test_wide_gamut_profiles(gimp, street, card, tmp_path, name):
     (tmp_path / "profile.icc").write_bytes(icc_profile(name))
     street.convert_precision(Symbol("PRECISION-U16-NON-LINEAR"))
     street.convert_color_profile_from_file(tmp_path / "profile.icc", 1, False)
-    gimp.file_png_export(image=street.image, file=card.photos / "deep.png", include_color_profile=True)
+    gimp.file_png_export(
+        image=street.image, file=card.photos / "deep.png", include_color_profile=True
+    )
     stored = Image.open(card.photos / "deep.png")
-    assert np.abs(np.asarray(stored, float)[0, 0, :3] - pictures.street().getpixel((0, 0))).max() > 8
+    assert (
+        np.abs(np.asarray(stored, float)[0, 0, :3] - pictures.street().getpixel((0, 0))).max() > 8
+    )
     stored.save(card.photos / "a.jpg", quality=98, subsampling=0, icc_profile=icc_profile(name))
     models = model_bytes(card)
     assert models["deep.png"] == models["clean.png"]
@@ -145,9 +151,9 @@ def test_no_output_carries_exif_gps_or_a_path(card):
 
 
 def test_a_decimal_comma_changes_no_model(card, street, tmp_path):
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"], check=True)
     (tmp_path / "C.UTF-8").symlink_to("/usr/lib/locale/C.utf8")
-    locale = {"LC_ALL": "", "LANG": "C.UTF-8", "LC_NUMERIC": "de_DE.UTF-8", "LOCPATH": str(tmp_path)}
+    locale = {"LC_ALL": "", "LANG": "C.UTF-8", "LC_NUMERIC": "de_DE", "LOCPATH": str(tmp_path)}
     said = subprocess.run(["locale", "decimal_point"], env=locale, capture_output=True, check=True)
     assert said.stdout == b",\n"
     card.add("a.jpg")

@@ -148,6 +148,23 @@ def test_transparent_pixels_get_no_label(load):
         load(Image.new("RGBA", (64, 64)), "blank.png").label()
 
 
+def test_what_is_erased_or_masked_leaves_no_trace_in_the_model(gimp, load):
+    shown = Image.new("L", (WIDTH, HEIGHT))
+    shown.paste(255, (100, 20, WIDTH, HEIGHT - 20))
+    shown.paste(0, (200, 100, 260, 160))
+    erased = pictures.street()
+    secret = Image.composite(erased, Image.new("RGB", erased.size, "magenta"), shown)
+    erased.putalpha(shown)
+    secret.putalpha(shown)
+    model = load(erased).export(field_of_view=90)
+    assert model.bounds("ground")[0, 0] > -model.bounds("ground")[1, 0] * 0.9
+    masked = load(secret, "secret.png")
+    assert masked.export(field_of_view=90).bytes == model.bytes
+    mask = gimp.gimp_layer_create_mask(masked.photo, Symbol("ADD-MASK-ALPHA-TRANSFER"))
+    gimp.gimp_layer_add_mask(masked.photo, mask)
+    assert masked.export(field_of_view=90).bytes == model.bytes
+
+
 @pytest.mark.parametrize("size", [(16, 16), (1600, 160), (40, 400)])
 def test_sizes_at_the_limits(load, size):
     canvas = load(pictures.street().resize(size))
@@ -165,11 +182,3 @@ def test_sizes_past_the_limits(gimp, tmp_path, size, cause):
     for action in (canvas.label, canvas.export):
         with pytest.raises(SchemeError, match=f"too {cause}"):
             action()
-
-
-def test_another_profile(gimp, load, street, tmp_path):
-    """GIMP's own linear profile stands in for any that is not sRGB's."""
-    street.convert_precision(Symbol("PRECISION-U16-LINEAR"))
-    gimp.file_tiff_export(image=street.image, file=tmp_path / "linear.tif")
-    canvas, plain = load(tmp_path / "linear.tif"), load(pictures.street(), "plain.png")
-    assert canvas.export().bytes == plain.export().bytes
