@@ -1,1 +1,1 @@
-core_sources += files('enlarge.c', 'settle.c', 'skyline.c')
+core_sources += files('enlarge.c', 'islands.c', 'settle.c', 'skyline.c')

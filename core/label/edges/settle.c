@@ -4,10 +4,11 @@
 
 #include "base/parallel.h"
 #include "image/field.h"
+#include "label/edges/islands.h"
 #include "label/likelihoods.h"
 
-#define REACH 5     /* pixels */
-#define CONTRAST 20 /* levels */
+#define REACH 16    /* pixels */
+#define CONTRAST 12 /* levels */
 #define LEAST_WEIGHT 0.02f
 
 G_STATIC_ASSERT(POPUP_FIELD_CHANNELS == POPUP_LABEL_COUNT);
@@ -40,5 +41,6 @@ PopupImage *popup_settle_labels(const PopupImage *photo, const PopupImage *likel
   popup_field_blur_within_edges(votes, photo, REACH, CONTRAST);
   PopupImage *labels = popup_image_new(photo->width, photo->height, 1);
   count_votes(votes, labels);
+  popup_absorb_islands(photo, likelihoods, labels);
   return labels;
 }

@@ -18,10 +18,14 @@
 #define GAP_ROUNDS 2 /* each learns the sky's colour deeper in a tree */
 #define SOLID 30     /* likelihoods, of 255, of a plant or the sky */
 #define POROUS 200
-#define RIM_WIDTH 0.004 /* of the longer side */
+#define STREAK_RADIUS 0.01 /* of the longer side; the width of the thickest pole */
+#define DARK_STREAK 14     /* levels that it differs from the sky on both sides */
+#define LIGHT_STREAK 30    /* more, for clouds have light streaks too */
+#define TWIG_HOP 2         /* pixels; a twig may fade out for a moment */
+#define RIM_WIDTH 0.004    /* of the longer side */
 
 /* Shares of the way from the sky's colour to the solid one. */
-#define GAP_COVER 0.3f
+#define GAP_COVER 0.2f
 #define RIM_COVER 0.12f
 #define FRINGE_COVER 0.4f /* for the one pixel that touches the sky */
 #define TWIG_COVER 0.6f
@@ -44,6 +48,7 @@ typedef struct {
   PopupImage *labels;
   int cell, columns, rows; /* the size of a cell in pixels, and how many there are */
   Palette *palettes;
+  int streak_radius; /* pixels */
 } Skyline;
 
 /* Where a colour lies, in levels from the sky's. */
@@ -91,19 +96,19 @@ static PopupField *gather(const Skyline *job, const PopupField *sky) {
 }
 
 static Palette make_palette(const float *sky, const float *solid) {
-  if (sky[COUNT] < MIN_SKY || solid[COUNT] < MIN_SOLID)
+  if (sky[COUNT] < MIN_SKY)
     return (Palette){0};
   Palette palette = {.trust = MIN(1, 2 * (1 - logf(sky[COUNT]) / logf(MIN_SKY)))};
   float variance = sky[SQUARES] / sky[COUNT];
   for (int c = 0; c < 3; c++) {
     palette.sky[c] = sky[RED + c] / sky[COUNT];
-    palette.towards_solid[c] = solid[RED + c] / solid[COUNT] - palette.sky[c];
+    palette.towards_solid[c] = solid[RED + c] / (solid[COUNT] + G_MINFLOAT) - palette.sky[c];
     palette.contrast += palette.towards_solid[c] * palette.towards_solid[c];
     variance -= palette.sky[c] * palette.sky[c];
   }
   palette.contrast = sqrtf(palette.contrast);
   palette.unevenness = sqrtf(MAX(variance, 0));
-  palette.usable = palette.contrast > MIN_CONTRAST;
+  palette.usable = solid[COUNT] > MIN_SOLID && palette.contrast > MIN_CONTRAST;
   for (int c = 0; palette.usable && c < 3; c++)
     palette.towards_solid[c] /= palette.contrast;
   return palette;
@@ -139,6 +144,34 @@ static inline gboolean looks_like_sky(const Palette *palette, const guint8 *rgb,
 
 static inline gboolean looks_solid(const Palette *palette, const guint8 *rgb) {
   return unmix(palette, rgb).along > MAX(TWIG_COVER * palette->contrast, 3 * palette->unevenness);
+}
+
+/* Whether `side` is more like the sky around (x, y) than `own` is. Else the streak is a gap. */
+static gboolean is_sky_coloured(const Skyline *job, int x, int y, const guint8 *side,
+                                const guint8 *own) {
+  const Palette *palette = palette_at(job, x, y);
+  float lead = 0;
+  for (int c = 0; c < 3; c++)
+    lead += fabsf((float)own[c] - palette->sky[c]) - fabsf((float)side[c] - palette->sky[c]);
+  return lead > 0;
+}
+
+/* Whether the pixel lies on something thin, with one and the same sky on either side of it. */
+static gboolean is_streak(const Skyline *job, int x, int y) {
+  static const int DX[] = {1, 0, 1, 1}, DY[] = {0, 1, 1, -1};
+  const PopupImage *photo = job->photo;
+  const guint8 *own = popup_image_at(photo, x, y);
+  for (int d = 0; d < 4; d++) {
+    int dx = DX[d] * job->streak_radius, dy = DY[d] * job->streak_radius;
+    const guint8 *a = popup_image_at(photo, MAX(x - dx, 0), CLAMP(y - dy, 0, photo->height - 1));
+    const guint8 *b =
+        popup_image_at(photo, MIN(x + dx, photo->width - 1), CLAMP(y + dy, 0, photo->height - 1));
+    int change = MIN(popup_colour_change(own, a), popup_colour_change(own, b));
+    int needed = 3 * (own[1] < a[1] ? DARK_STREAK : LIGHT_STREAK) + 2 * popup_colour_change(a, b);
+    if (change > needed && is_sky_coloured(job, x, y, a, own))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 /* Plants have gaps, and so may what the method half took for sky. A white wall has none. */
@@ -188,6 +221,20 @@ static GArray *find_skyline(const PopupImage *labels) {
   return steps;
 }
 
+static gboolean belongs_to_solid(const Skyline *job, int x, int y) {
+  const Palette *palette = palette_at(job, x, y);
+  return (palette->usable && looks_solid(palette, popup_image_at(job->photo, x, y))) ||
+         is_streak(job, x, y);
+}
+
+static gboolean belongs_to_sky(const Skyline *job, int x, int y, int depth) {
+  const Palette *palette = palette_at(job, x, y);
+  return palette->usable &&
+         looks_like_sky(palette, popup_image_at(job->photo, x, y),
+                        depth ? RIM_COVER : FRINGE_COVER) &&
+         !is_streak(job, x, y);
+}
+
 /* Each side floods what looks like it. No colour looks like both, so no pixel changes twice. */
 static void flood(const Skyline *job, GArray *steps) {
   const PopupImage *labels = job->labels;
@@ -198,16 +245,13 @@ static void flood(const Skyline *job, GArray *steps) {
     gboolean sky = own == POPUP_LABEL_SKY;
     if (own == POPUP_LABEL_GROUND || (sky && from.depth >= rim))
       continue;
-    for (int y = MAX(from.y - 1, 0); y <= MIN(from.y + 1, labels->height - 1); y++)
-      for (int x = MAX(from.x - 1, 0); x <= MIN(from.x + 1, labels->width - 1); x++) {
+    int hop = sky ? 1 : TWIG_HOP;
+    for (int y = MAX(from.y - hop, 0); y <= MIN(from.y + hop, labels->height - 1); y++)
+      for (int x = MAX(from.x - hop, 0); x <= MIN(from.x + hop, labels->width - 1); x++) {
         guint8 *label = popup_image_at(labels, x, y);
         if (sky ? !is_solid(*label) : *label != POPUP_LABEL_SKY)
           continue;
-        const Palette *palette = palette_at(job, x, y);
-        const guint8 *rgb = popup_image_at(job->photo, x, y);
-        if (palette->usable &&
-            (sky ? looks_like_sky(palette, rgb, from.depth ? RIM_COVER : FRINGE_COVER)
-                 : looks_solid(palette, rgb))) {
+        if (sky ? belongs_to_sky(job, x, y, from.depth) : belongs_to_solid(job, x, y)) {
           *label = own;
           g_array_append_vals(steps, &(Step){x, y, from.depth + 1}, 1);
         }
@@ -221,7 +265,9 @@ void popup_trace_skyline(const PopupImage *photo, const PopupImage *likelihoods,
   int columns = (photo->width - 1) / cell + 1, rows = (photo->height - 1) / cell + 1;
   g_autofree Palette *palettes = g_new0(Palette, (gsize)columns * rows);
   g_autoptr(PopupImage) porous = find_porous(likelihoods, photo->width, photo->height);
-  Skyline job = {photo, porous, labels, cell, columns, rows, palettes};
+  Skyline job = {
+      photo,   porous, labels,   cell,
+      columns, rows,   palettes, (int)ceil(STREAK_RADIUS * MAX(photo->width, photo->height))};
   for (int round = 0; round < GAP_ROUNDS; round++) {
     find_palettes(&job);
     popup_parallel_for(photo->height, 64, open_gaps, &job);
