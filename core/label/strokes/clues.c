@@ -18,16 +18,16 @@ typedef struct {
   float looks[POPUP_LOOK_SIZE][SAMPLE_SIZE];
 } Sample;
 
+/* Connected patches that share a brush, which makes a stroke, or a label. */
 typedef struct {
   PopupTraits traits;
   float area;
-  float label_areas[POPUP_BRUSH_COUNT];
-} Stroke;
+  float label_areas[POPUP_BRUSH_COUNT], painted_areas[POPUP_BRUSH_COUNT + 1];
+} Group;
 
 typedef struct {
   const PopupPatches *graph;
-  int *stroke_ids; /* of each painted patch: the first patch of its stroke */
-  Stroke *strokes; /* by that id */
+  const Group *strokes, *regions; /* each patch's */
   PopupRoute *routes[POPUP_BRUSH_COUNT];
   Sample painted[POPUP_BRUSH_COUNT], labelled[POPUP_BRUSH_COUNT];
 
@@ -38,24 +38,35 @@ typedef struct {
   PopupClues *clues;
 } Inquiry;
 
-static void find_strokes(const Inquiry *inquiry) {
-  const PopupPatches *graph = inquiry->graph;
-  for (int i = 0; i < graph->link_count; i++) {
-    PopupLink link = graph->links[i];
-    PopupBrush brush = graph->patches[link.a].painted;
-    if (brush != POPUP_BRUSH_NONE && brush == graph->patches[link.b].painted)
-      popup_sets_join(inquiry->stroke_ids, link.a, link.b);
-  }
+static gboolean same_paint(const PopupPatch *a, const PopupPatch *b) {
+  return a->painted == b->painted;
+}
+
+static gboolean same_label(const PopupPatch *a, const PopupPatch *b) {
+  return a->label == b->label;
+}
+
+/* Returns each patch's group. */
+static Group *find_groups(const PopupPatches *graph,
+                          gboolean (*belong)(const PopupPatch *, const PopupPatch *)) {
+  g_autofree int *parents = popup_sets_new(graph->count);
+  for (int i = 0; i < graph->link_count; i++)
+    if (belong(&graph->patches[graph->links[i].a], &graph->patches[graph->links[i].b]))
+      popup_sets_join(parents, graph->links[i].a, graph->links[i].b);
+  Group *groups = g_new0(Group, graph->count);
   for (int i = 0; i < graph->count; i++) {
     const PopupPatch *patch = &graph->patches[i];
-    inquiry->stroke_ids[i] = popup_sets_find(inquiry->stroke_ids, i);
-    Stroke *stroke = &inquiry->strokes[inquiry->stroke_ids[i]];
-    stroke->area += patch->area;
-    stroke->label_areas[patch->label] += patch->area;
+    Group *group = &groups[popup_sets_find(parents, i)];
+    group->area += patch->area;
+    group->label_areas[patch->label] += patch->area;
+    group->painted_areas[patch->painted] += patch->area;
+    float share = patch->area / group->area;
     for (gsize t = 0; t < G_N_ELEMENTS(patch->traits.all); t++)
-      stroke->traits.all[t] +=
-          (patch->traits.all[t] - stroke->traits.all[t]) * patch->area / stroke->area;
+      group->traits.all[t] += share * (patch->traits.all[t] - group->traits.all[t]);
   }
+  for (int i = 0; i < graph->count; i++)
+    groups[i] = groups[popup_sets_find(parents, i)];
+  return groups;
 }
 
 /* NULL if the brush painted nothing. Paint unlike the rest of its stroke has probably spilt over
@@ -68,7 +79,7 @@ static PopupRoute *route_from_strokes(const Inquiry *inquiry, PopupBrush brush) 
     head_starts[i] = POPUP_NO_ROUTE;
     if (graph->patches[i].painted != brush)
       continue;
-    const Stroke *stroke = &inquiry->strokes[inquiry->stroke_ids[i]];
+    const Group *stroke = &inquiry->strokes[i];
     head_starts[i] =
         SPILL_EFFORT * sqrtf(popup_look_distance_squared(graph->patches[i].traits.look,
                                                          stroke->traits.look, POPUP_LOOK_COLOURS));
@@ -154,7 +165,8 @@ static float brush_share(const Inquiry *inquiry, int first, int step, int count)
   return whole > 0 ? part / whole : -1;
 }
 
-static PopupClues describe_patch(const Inquiry *inquiry, const PopupPatch *patch) {
+static PopupClues describe_patch(const Inquiry *inquiry, const PopupPatch *patch,
+                                 const Group *region) {
   const PopupTraits *traits = &patch->traits;
   int row = grid_index(traits->y, inquiry->graph->height);
   int column = grid_index(traits->x, inquiry->graph->width);
@@ -165,6 +177,10 @@ static PopupClues describe_patch(const Inquiry *inquiry, const PopupPatch *patch
       .label_likelihood = popup_traits_likelihood(traits, patch->label),
       .object_likelihood = traits->likelihoods[POPUP_LABEL_OBJECT],
       .vegetation_likelihood = traits->likelihoods[POPUP_LABEL_VEGETATION],
+      .terrain_likelihood = traits->likelihoods[POPUP_LABEL_TERRAIN],
+      .region_area = region->area,
+      .region_likelihood = popup_traits_likelihood(&region->traits, inquiry->brush),
+      .region_painted = region->painted_areas[inquiry->brush] / region->area,
       .luma = traits->look[0],
       .texture = traits->look[POPUP_LOOK_COLOURS] + traits->look[POPUP_LOOK_COLOURS + 1],
       .y = traits->y / inquiry->graph->height,
@@ -179,9 +195,19 @@ static float log_odds(float likelihood) {
   return logf((likelihood + ODDS_FLOOR) / (MAX(1 - likelihood, 0) + ODDS_FLOOR));
 }
 
+/* The chance that two things are of one kind, if both are vertical. */
+static float kind_agreement(const PopupTraits *a, const PopupTraits *b) {
+  float sum = a->likelihoods[POPUP_LABEL_VERTICAL] * b->likelihoods[POPUP_LABEL_VERTICAL];
+  for (int kind = POPUP_LABEL_STRUCTURE; kind < POPUP_LABEL_COUNT; kind++)
+    sum += a->likelihoods[kind] * b->likelihoods[kind];
+  return sum / (popup_traits_likelihood(a, POPUP_BRUSH_VERTICAL) *
+                    popup_traits_likelihood(b, POPUP_BRUSH_VERTICAL) +
+                G_MINFLOAT);
+}
+
 static void compare_with_stroke(const Inquiry *inquiry, const PopupPatch *patch, int origin,
                                 PopupClues *clues) {
-  const Stroke *stroke = &inquiry->strokes[inquiry->stroke_ids[origin]];
+  const Group *stroke = &inquiry->strokes[origin];
   const PopupPatch *start = &inquiry->graph->patches[origin];
   const PopupTraits *own = &patch->traits, *other = &stroke->traits;
   clues->stroke_label = (float)start->label;
@@ -192,6 +218,7 @@ static void compare_with_stroke(const Inquiry *inquiry, const PopupPatch *patch,
   clues->stroke_y = other->y / inquiry->graph->height;
   clues->log_odds_change = log_odds(clues->likelihood) - log_odds(clues->stroke_likelihood);
   clues->disagreement = popup_traits_disagreement(own, other);
+  clues->kind_agreement = kind_agreement(own, other);
   for (int k = 0; k < POPUP_LOOK_SIZE; k++)
     clues->look_change[k] = own->look[k] - other->look[k];
   clues->colour_distance = popup_look_distance_squared(own->look + 1, other->look + 1, 2);
@@ -236,7 +263,7 @@ static void gather_clues(int begin, int end, gpointer data) {
   for (int i = begin; i < end; i++) {
     const PopupPatch *patch = &inquiry->graph->patches[i];
     PopupClues *clues = &inquiry->clues[i];
-    *clues = describe_patch(inquiry, patch);
+    *clues = describe_patch(inquiry, patch, &inquiry->regions[i]);
     compare_with_stroke(inquiry, patch, inquiry->routes[inquiry->brush][i].origin, clues);
     compare_routes(inquiry, i, clues);
     compare_looks(inquiry, patch, clues);
@@ -244,10 +271,9 @@ static void gather_clues(int begin, int end, gpointer data) {
 }
 
 PopupClueSets popup_clues_find(const PopupPatches *graph) {
-  g_autofree int *stroke_ids = popup_sets_new(graph->count);
-  g_autofree Stroke *strokes = g_new0(Stroke, graph->count);
-  Inquiry inquiry = {.graph = graph, .stroke_ids = stroke_ids, .strokes = strokes};
-  find_strokes(&inquiry);
+  g_autofree Group *strokes = find_groups(graph, same_paint);
+  g_autofree Group *regions = find_groups(graph, same_label);
+  Inquiry inquiry = {.graph = graph, .strokes = strokes, .regions = regions};
   for (PopupBrush brush = 0; brush < POPUP_BRUSH_COUNT; brush++) {
     inquiry.routes[brush] = route_from_strokes(&inquiry, brush);
     inquiry.painted[brush] = draw_sample(graph, painted_weight, brush);

@@ -12,13 +12,14 @@ typedef struct {
 typedef struct {
   /* The patch. */
   float brush, label;
-  float likelihood, label_likelihood, object_likelihood, vegetation_likelihood;
+  float likelihood, label_likelihood, object_likelihood, vegetation_likelihood, terrain_likelihood;
   float luma, texture, y, area;
   float brush_above, brush_below, brush_beside; /* the analysis's share of the brush's label */
+  float region_area, region_likelihood, region_painted; /* over its connected label */
 
   /* The stroke that reaches it with the least effort, and how the patch differs from it. */
   float stroke_label, same_label, stroke_likelihood, stroke_area, stroke_corrects, stroke_y;
-  float log_odds_change, disagreement;
+  float log_odds_change, disagreement, kind_agreement;
   float look_change[POPUP_LOOK_SIZE], colour_distance, look_distance;
   float across, down, distance, start_distance, start_down;
 

@@ -9,8 +9,8 @@
 #include "label/strokes/spread.h"
 #include "simulated-user.h"
 
-#define STROKES 4
-#define SURE_PICK_AREA 0.02f   /* of a photo; smaller patches are sampled, to save memory */
+#define STROKES 5
+#define SURE_PICK_AREA 0.05f   /* of a photo; smaller patches are sampled, to save memory */
 #define AGREEING_INTEREST 0.2f /* of a patch that already has the brush's label */
 #define NEAR_INTEREST 4.0f     /* of one near the stroke */
 #define NEAR 0.15f             /* diagonals */

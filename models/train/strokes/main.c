@@ -9,8 +9,8 @@
 #include "strokes/lesson.h"
 
 #define FIRST_TREES 40
-#define FIRST_STRIDE 4 /* the first forest sees one photo in this many */
-#define TREES 160
+#define FIRST_STRIDE 8 /* the first forest sees one photo in this many */
+#define TREES 200
 
 typedef struct {
   const GPtrArray *samples, *labellers;

@@ -3,6 +3,7 @@ unit_tests += files(
   'test-confidence.c',
   'test-constellation.c',
   'test-horizon-evidence.c',
+  'test-labelling.c',
   'test-long-lines.c',
   'test-superpixels.c',
 )
