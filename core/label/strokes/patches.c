@@ -4,7 +4,6 @@
 
 #include "base/parallel.h"
 #include "image/plane.h"
-#include "label/likelihoods.h"
 
 #define SUPERPIXEL_SHARE (1.0 / 3000) /* of the photo, at least */
 #define TILES 20                      /* along the diagonal; no patch crosses into another */
@@ -41,7 +40,7 @@ PopupSuperpixels *popup_patches_segment(const PopupImage *photo) {
 }
 
 /* Tile by tile, numbers each combination of superpixel, label and paint. */
-static GArray *number_patches(const PopupSuperpixels *superpixels, const PopupImage *likelihoods,
+static GArray *number_patches(const PopupSuperpixels *superpixels, const PopupImage *labels,
                               const PopupImage *painted, int *ids) {
   int width = superpixels->width, height = superpixels->height;
   int tile = (int)ceil(hypot(width, height) / TILES);
@@ -52,8 +51,7 @@ static GArray *number_patches(const PopupSuperpixels *superpixels, const PopupIm
       guint earlier = patches->len;
       for (int y = top; y < MIN(top + tile, height); y++)
         for (int x = left; x < MIN(left + tile, width); x++) {
-          PopupBrush label =
-              popup_brush_for_label(popup_likeliest_label(popup_image_at(likelihoods, x, y)));
+          PopupBrush label = popup_brush_for_label(*popup_image_at(labels, x, y));
           PopupBrush brush = popup_brush_for_label(*popup_image_at(painted, x, y));
           guint *id = &latest[superpixels->ids[y * width + x] * VARIANTS +
                               brush * POPUP_BRUSH_COUNT + label];
@@ -143,13 +141,14 @@ static void find_links(PopupPatches *graph, const PopupImage *photo) {
 }
 
 PopupPatches *popup_patches_new(const PopupImage *photo, const PopupSuperpixels *superpixels,
-                                const PopupImage *likelihoods, const PopupImage *painted) {
+                                const PopupImage *likelihoods, const PopupImage *labels,
+                                const PopupImage *painted) {
   float diagonal = hypotf((float)photo->width, (float)photo->height);
   PopupPatches *graph = g_new(PopupPatches, 1);
   *graph = (PopupPatches){.width = (float)photo->width / diagonal,
                           .height = (float)photo->height / diagonal,
                           .ids = g_new0(int, popup_image_area(photo))};
-  g_autoptr(GArray) patches = number_patches(superpixels, likelihoods, painted, graph->ids);
+  g_autoptr(GArray) patches = number_patches(superpixels, labels, painted, graph->ids);
   graph->count = (int)patches->len;
   graph->patches = g_array_steal(patches, NULL);
   add_pixels(graph, photo, likelihoods);

@@ -52,9 +52,10 @@ PopupBrush popup_brush_for_label(PopupLabel label);
 /* The part of the work that does not depend on the strokes. */
 PopupSuperpixels *popup_patches_segment(const PopupImage *photo);
 
-/* All four have the same size. `painted` is a label map. */
+/* All have the same size. `labels` are those that the user saw before painting `painted`. */
 PopupPatches *popup_patches_new(const PopupImage *photo, const PopupSuperpixels *superpixels,
-                                const PopupImage *likelihoods, const PopupImage *painted);
+                                const PopupImage *likelihoods, const PopupImage *labels,
+                                const PopupImage *painted);
 void popup_patches_free(PopupPatches *patches);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupPatches, popup_patches_free)
 

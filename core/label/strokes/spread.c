@@ -5,10 +5,12 @@
 
 #include "base/disjoint-sets.h"
 #include "image/resample.h"
+#include "label/edges/settle.h"
 #include "label/likelihoods.h"
 #include "learn/model-file.h"
 
 #define MIN_CHANCE 0.5f /* that a patch belongs with a stroke, for it to change */
+#define CHANCE_PER_DIAGONAL 0.6f
 #define SMOOTHING_ROUNDS 3
 #define OWN_WEIGHT 10.0f /* of a patch's own chance, in pixels of border with no edge */
 #define SOFT_EDGE 10.0f  /* levels */
@@ -56,15 +58,19 @@ static void smooth(const PopupPatches *graph, PopupBrush brush, const PopupClass
   }
 }
 
+typedef struct {
+  PopupBrush brush;
+  float chance;
+  float distance; /* from the brush's stroke, in diagonals */
+} Choice;
+
 /* Each patch's likeliest brush, or else its own label. */
-static PopupBrush *choose(const PopupPatches *graph, const PopupClueSets *clues,
-                          PopupForest forest) {
-  PopupBrush *choices = g_new0(PopupBrush, graph->count);
-  g_autofree float *best = g_new0(float, graph->count);
+static Choice *choose(const PopupPatches *graph, const PopupClueSets *clues, PopupForest forest) {
+  Choice *choices = g_new0(Choice, graph->count);
   g_autofree float *chances = g_new0(float, graph->count);
   g_autofree PopupClassShares *estimates = g_new0(PopupClassShares, graph->count);
   for (int i = 0; i < graph->count; i++)
-    choices[i] = graph->patches[i].label;
+    choices[i] = (Choice){.brush = graph->patches[i].label, .chance = MIN_CHANCE};
   for (PopupBrush brush = 0; brush < POPUP_BRUSH_COUNT; brush++) {
     if (!clues->of[brush])
       continue;
@@ -72,28 +78,44 @@ static PopupBrush *choose(const PopupPatches *graph, const PopupClueSets *clues,
                          estimates);
     smooth(graph, brush, estimates, chances);
     for (int i = 0; i < graph->count; i++)
-      if (chances[i] > MAX(best[i], MIN_CHANCE)) {
-        best[i] = chances[i];
-        choices[i] = brush;
-      }
+      if (chances[i] > choices[i].chance)
+        choices[i] = (Choice){brush, chances[i], clues->of[brush][i].start_distance};
   }
   return choices;
 }
 
-/* A change stands only in a region that holds a stroke which changes something. The rest, and
- * patches that stay as they were, become POPUP_BRUSH_NONE. */
-static void keep_connected_changes(const PopupPatches *graph, PopupBrush *choices) {
+/* For each patch, whether patches of its own choice join it to paint that changes a label. Unless
+ * `detours`, all of them must have had the same label. */
+static gboolean *find_joined(const PopupPatches *graph, const Choice *choices, gboolean detours) {
+  const PopupPatch *patches = graph->patches;
   g_autofree int *regions = popup_sets_new(graph->count);
-  for (int i = 0; i < graph->link_count; i++)
-    if (choices[graph->links[i].a] == choices[graph->links[i].b])
-      popup_sets_join(regions, graph->links[i].a, graph->links[i].b);
-  g_autofree gboolean *corrected = g_new0(gboolean, graph->count);
+  for (int i = 0; i < graph->link_count; i++) {
+    int a = graph->links[i].a, b = graph->links[i].b;
+    if (choices[a].brush == choices[b].brush && (detours || patches[a].label == patches[b].label))
+      popup_sets_join(regions, a, b);
+  }
+  gboolean *joined = g_new0(gboolean, graph->count);
   for (int i = 0; i < graph->count; i++)
-    if (graph->patches[i].painted == choices[i] && choices[i] != graph->patches[i].label)
-      corrected[popup_sets_find(regions, i)] = TRUE;
+    if (patches[i].painted == choices[i].brush && patches[i].painted != patches[i].label)
+      joined[popup_sets_find(regions, i)] = TRUE;
   for (int i = 0; i < graph->count; i++)
-    if (choices[i] == graph->patches[i].label || !corrected[popup_sets_find(regions, i)])
-      choices[i] = POPUP_BRUSH_NONE;
+    joined[i] = joined[popup_sets_find(regions, i)];
+  return joined;
+}
+
+/* The region under a stroke follows it readily. One that only adjoins it must be surer the further
+ * off it is, and an object there stays an object. Other patches get POPUP_BRUSH_NONE. */
+static void keep_joined_changes(const PopupPatches *graph, Choice *choices) {
+  g_autofree gboolean *under = find_joined(graph, choices, FALSE);
+  g_autofree gboolean *adjoining = find_joined(graph, choices, TRUE);
+  for (int i = 0; i < graph->count; i++) {
+    PopupBrush label = graph->patches[i].label;
+    gboolean convincing =
+        choices[i].chance > MIN_CHANCE + CHANCE_PER_DIAGONAL * choices[i].distance &&
+        !(label == POPUP_BRUSH_OBJECT && choices[i].brush == POPUP_BRUSH_VERTICAL);
+    if (choices[i].brush == label || !(under[i] || (adjoining[i] && convincing)))
+      choices[i].brush = POPUP_BRUSH_NONE;
+  }
 }
 
 static PopupLabel label_for_brush(PopupBrush brush, const guint8 *pixel) {
@@ -106,11 +128,11 @@ static PopupLabel label_for_brush(PopupBrush brush, const guint8 *pixel) {
 
 PopupImage *popup_spread_by_clues(const PopupPatches *graph, const PopupClueSets *clues,
                                   PopupForest forest, const PopupImage *likelihoods) {
-  g_autofree PopupBrush *changes = choose(graph, clues, forest);
-  keep_connected_changes(graph, changes);
+  g_autofree Choice *changes = choose(graph, clues, forest);
+  keep_joined_changes(graph, changes);
   PopupImage *result = popup_image_copy(likelihoods);
   for (gsize i = 0; i < popup_image_area(result); i++) {
-    PopupBrush brush = changes[graph->ids[i]];
+    PopupBrush brush = changes[graph->ids[i]].brush;
     if (brush == POPUP_BRUSH_NONE)
       continue;
     guint8 *pixel = result->pixels + i * POPUP_LABEL_COUNT;
@@ -148,7 +170,9 @@ PopupImage *popup_spread_strokes(const PopupImage *photo, const PopupImage *like
   if (!painted)
     return popup_image_ref(likelihoods);
   g_autoptr(PopupSuperpixels) superpixels = popup_patches_segment(photo);
-  g_autoptr(PopupPatches) graph = popup_patches_new(photo, superpixels, likelihoods, painted);
+  g_autoptr(PopupImage) labels = popup_settle_labels(photo, likelihoods);
+  g_autoptr(PopupPatches) graph =
+      popup_patches_new(photo, superpixels, likelihoods, labels, painted);
   g_auto(PopupClueSets) clues = popup_clues_find(graph);
   return popup_spread_by_clues(graph, &clues, built_in_forest(), likelihoods);
 }

@@ -99,6 +99,7 @@ static void correct(const PopupImage *photo, const PopupImage *truth, const Popu
   PopupHand hand = choose_hand(random);
   g_autoptr(PopupSuperpixels) superpixels = popup_patches_segment(photo);
   g_autoptr(PopupImage) painted = popup_image_new(photo->width, photo->height, 1);
+  g_autoptr(PopupImage) first_labels = popup_settle_labels(photo, likelihoods);
   g_autoptr(PopupImage) revised = popup_image_ref(likelihoods);
   for (int stroke = 0; stroke < (forest.count ? STROKES : 1); stroke++) {
     g_autoptr(PopupImage) labels = popup_settle_labels(photo, revised);
@@ -107,7 +108,8 @@ static void correct(const PopupImage *photo, const PopupImage *truth, const Popu
     g_autoptr(PopupImage) mistakes = popup_find_mistakes(truth, labels, hand);
     if (!popup_paint_stroke(painted, mistakes, hand))
       return;
-    g_autoptr(PopupPatches) graph = popup_patches_new(photo, superpixels, likelihoods, painted);
+    g_autoptr(PopupPatches) graph =
+        popup_patches_new(photo, superpixels, likelihoods, first_labels, painted);
     g_auto(PopupClueSets) clues = popup_clues_find(graph);
     for (PopupBrush brush = 0; brush < POPUP_BRUSH_COUNT; brush++)
       if (clues.of[brush])
