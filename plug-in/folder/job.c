@@ -127,7 +127,8 @@ static void hide_folder(GString *message, GFile *folder) {
   g_autofree char *readable = path ? g_filename_display_name(path) : g_strdup(shown);
   const char *forms[] = {uri, shown, readable, path};
   for (gsize i = 0; g_file_has_parent(folder, NULL) && i < G_N_ELEMENTS(forms) && forms[i]; i++) {
-    g_autofree char *prefix = g_strconcat(forms[i], i == 0 ? "/" : G_DIR_SEPARATOR_S, NULL);
+    const char *separator = strrchr(forms[i], '/') ? "/" : "\\";
+    g_autofree char *prefix = g_strconcat(forms[i], separator, NULL);
     g_string_replace(message, prefix, "", 0);
   }
 }

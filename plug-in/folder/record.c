@@ -111,7 +111,7 @@ static gboolean read_field(GKeyFile *file, const Field *field, gpointer value) {
 }
 
 static gboolean is_file_name(const char *name) {
-  return *name && !strchr(name, '/') && !strchr(name, G_DIR_SEPARATOR);
+  return *name && !strpbrk(name, "/" G_DIR_SEPARATOR_S);
 }
 
 PopupRecord *popup_record_from_bytes(GBytes *bytes) {

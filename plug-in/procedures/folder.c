@@ -49,7 +49,9 @@ static char *summarise(const GPtrArray *records, const PopupTally *tally) {
 }
 
 static void announce(const char *name, int number, int count, gpointer data) {
-  gimp_progress_set_text(name);
+  g_autofree char *place = g_strdup_printf(_("Photo %d of %d"), number, count);
+  gimp_progress_set_text(place);
+  g_printerr("%s: %s\n", place, name); /* gimp-console shows no progress */
 }
 
 /* With a NULL `window`, speaks through GIMP. */

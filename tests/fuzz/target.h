@@ -7,6 +7,7 @@
 /* Returns whether the parser accepted the input. */
 gboolean popup_fuzz(GBytes *input);
 
+/* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name. */
 int LLVMFuzzerTestOneInput(const guint8 *data, gsize size);
 
 /* Reads `patches` as edits to a sound `file`, so that a short input reaches deep into a long one

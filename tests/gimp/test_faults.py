@@ -178,7 +178,7 @@ def test_a_kill_during_the_work_leaves_the_image_as_it_was(doomed, tmp_path, pro
 def test_a_kill_leaves_no_undo_group_open(desktop, shown):
     need("strace", "-o", os.devnull)
     shown.scale(1600, 1200)
-    assert not survives(desktop.gimp, "write$", 600, lambda: desktop.gimp.plug_in_photo_popup(image=shown.image))
+    assert not survives(desktop.gimp, "write$", 600, lambda: shown.label(drawables=[]))
     desktop.gimp.messages()
     for _ in range(2):  # the step that was begun, and the scaling
         desktop.keys("GIMP$", "ctrl+z")
