@@ -11,6 +11,7 @@
 
 #define MIN_CHANCE 0.5f /* that a patch belongs with a stroke, for it to change */
 #define CHANCE_PER_DIAGONAL 0.6f
+#define CHANGE_LEAD 0.15f /* on top of that chance; short of sure, a border can still settle */
 #define SMOOTHING_ROUNDS 3
 #define OWN_WEIGHT 10.0f /* of a patch's own chance, in pixels of border with no edge */
 #define SOFT_EDGE 10.0f  /* levels */
@@ -137,8 +138,11 @@ PopupImage *popup_spread_by_clues(const PopupPatches *graph, const PopupClueSets
       continue;
     guint8 *pixel = result->pixels + i * POPUP_LABEL_COUNT;
     PopupLabel label = label_for_brush(brush, pixel);
+    PopupLabel before = popup_likeliest_label(pixel);
+    int likelihood = (int)(255 * MIN(changes[graph->ids[i]].chance + CHANGE_LEAD, 1));
     memset(pixel, 0, POPUP_LABEL_COUNT);
-    pixel[label] = 255;
+    pixel[before] = (guint8)(255 - likelihood);
+    pixel[label] += (guint8)likelihood;
   }
   return result;
 }

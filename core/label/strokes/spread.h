@@ -7,7 +7,7 @@
 /* The class, among a forest's, of a patch that belongs with the strokes. */
 #define POPUP_CLASS_FOLLOWS 1
 
-/* Returns new likelihoods, which are sure of the strokes and of all that follows them. `photo` and
+/* Returns new likelihoods, which favour the strokes' labels wherever they spread. `photo` and
  * `likelihoods` have the same size, and `corrections` is a label map of any size. */
 PopupImage *popup_spread_strokes(const PopupImage *photo, const PopupImage *likelihoods,
                                  const PopupImage *corrections);
