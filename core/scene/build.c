@@ -20,6 +20,7 @@
 /* Outlines and sliding start at these tolerances, and loosen until the triangles fit. */
 #define OUTLINE_PIXELS 0.65
 #define SLIDE_TEXELS 0.16
+#define MAX_TOLERANCE 0.02 /* diagonals */
 #define MAX_OUTLINE_TRIANGLES 18000
 #define MAX_TRIANGLES 30000
 
@@ -106,7 +107,7 @@ static void work_within(Workshop *shop, PopupRangeFunc step, double tolerance, g
     guint count = 0;
     for (guint i = 0; i < shop->parts->len; i++)
       count += part_at(shop, i)->triangles->len;
-    if (count <= budget || shop->tolerance > shop->layout->level.diagonal)
+    if (count <= budget || shop->tolerance > MAX_TOLERANCE * shop->layout->level.diagonal)
       return;
     shop->tolerance *= fmin(1.2 * count / budget, 3);
   }

@@ -6,6 +6,9 @@
 /* What is left of a fitted foot is dropped if it is shorter than this part of the user's. */
 #define MIN_REMAINDER 0.15
 
+/* Each corner folds the wall from foot to top, at a cost in triangles. */
+#define MAX_CORNERS 48
+
 static int compare_x(gconstpointer a, gconstpointer b) {
   double first = ((const PopupPoint *)a)->x, second = ((const PopupPoint *)b)->x;
   return (first > second) - (first < second);
@@ -23,6 +26,8 @@ static GArray *to_foot(const GArray *polyline, const PopupLevel *level) {
   for (guint i = 1; i < foot->len; i++)
     if (popup_polyline_points(foot)[i].x < popup_polyline_points(foot)[i - 1].x + 1)
       g_array_remove_index(foot, i--);
+  for (int round = 0; foot->len > MAX_CORNERS; round++)
+    popup_polyline_simplify(foot, exp2(round - 2));
   return foot->len >= 2 ? g_steal_pointer(&foot) : NULL;
 }
 
