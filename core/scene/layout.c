@@ -2,6 +2,8 @@
 
 #include "scene/scene.h"
 
+#define STRAY_REACH 0.05 /* diagonals */
+
 PopupLayout *popup_layout_new(const PopupImage *photo, const PopupCamera *camera) {
   PopupLayout *layout = g_new0(PopupLayout, 1);
   layout->level = popup_level_new(camera, photo->width, photo->height);
@@ -42,4 +44,17 @@ void popup_layout_merge(PopupLayout *layout, const guint8 heirs[POPUP_MAX_SURFAC
         memset(row + x, heirs[row[x]], end - x);
     }
   }
+}
+
+int popup_layout_wall_near(const PopupLayout *layout, int x, int y, int except) {
+  static const int DIRECTIONS[][2] = {{0, 1}, {-1, 1},  {1, 1},  {-1, 0},
+                                      {1, 0}, {-1, -1}, {1, -1}, {0, -1}};
+  for (int distance = 1; distance < STRAY_REACH * layout->level.diagonal; distance++)
+    for (gsize i = 0; i < G_N_ELEMENTS(DIRECTIONS); i++) {
+      int u = x + distance * DIRECTIONS[i][0], v = y + distance * DIRECTIONS[i][1];
+      int owner = popup_mask_has(layout->owners, u, v) ? *popup_image_at(layout->owners, u, v) : 0;
+      if (owner >= POPUP_FIRST_REGION && owner < layout->count && owner != except)
+        return owner;
+    }
+  return POPUP_NO_SURFACE;
 }

@@ -42,6 +42,10 @@ int popup_layout_add(PopupLayout *layout, PopupLabel kind);
 /* Gives the pixels of each surface s to heirs[s], and on to its heir, if any. */
 void popup_layout_merge(PopupLayout *layout, const guint8 heirs[POPUP_MAX_SURFACES]);
 
+/* The wall other than `except` that lies closest to a pixel, if one is close enough to have lost a
+ * twig or a spire there; else POPUP_NO_SURFACE. */
+int popup_layout_wall_near(const PopupLayout *layout, int x, int y, int except);
+
 /* Inverse depth along the camera's axis, in the unit of levelled y. */
 static inline double popup_layout_nearness(const PopupLayout *layout, int surface,
                                            PopupPoint point) {

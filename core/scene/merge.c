@@ -115,6 +115,9 @@ void popup_merge_footless(PopupLayout *layout) {
     if (support && share >= MIN_FOOTLESS_AREA &&
         stands_apart(layout->surfaces[s].kind, layout->surfaces[support].kind))
       continue;
+    if (!neighbour)
+      neighbour = popup_layout_wall_near(layout, (profile->box.left + profile->box.right) / 2,
+                                         profile->box.bottom - 1, s);
     if (neighbour || (share < MIN_HANGING_AREA && profile->borders[POPUP_SKY]))
       bequeath(layout, heirs, s, neighbour ? neighbour : POPUP_SKY);
   }

@@ -104,6 +104,24 @@ static PopupImage *erode(const PopupImage *labels, int radius) {
   return cores;
 }
 
+/* Specks in the sky are the tips of something, and would be left behind when the camera moves. */
+static void adopt_strays(PopupLayout *layout, const PopupImage *labels) {
+  g_autoptr(GArray) runs = popup_components_find(layout->owners);
+  g_autofree guint8 *walls = g_new0(guint8, runs->len);
+  for (int i = 0; i < (int)runs->len; i++) {
+    PopupRun run = g_array_index(runs, PopupRun, i);
+    guint8 *owner = popup_image_at(layout->owners, run.left, run.y);
+    if (*owner != OPEN)
+      continue;
+    gboolean in_sky = run.y == 0 || owner[-layout->owners->width] == POPUP_SKY;
+    if (run.component == i && in_sky &&
+        *popup_image_at(labels, run.left, run.y) != POPUP_LABEL_GROUND)
+      walls[i] = popup_layout_wall_near(layout, run.left, run.y, POPUP_NO_SURFACE);
+    if (walls[run.component])
+      memset(owner, walls[run.component], run.right - run.left);
+  }
+}
+
 void popup_regions_find(PopupLayout *layout, const PopupImage *labels) {
   layout->level.far_line = popup_buildable_far_line(labels, &layout->level);
   layout->surfaces[POPUP_BACKDROP].foot =
@@ -124,6 +142,7 @@ void popup_regions_find(PopupLayout *layout, const PopupImage *labels) {
   claim_components(layout, cores);
 
   spread(owners, POPUP_FIRST_REGION, layout->count, NULL);
+  adopt_strays(layout, marked);
   spread(owners, POPUP_NO_SURFACE, layout->count, NULL);
   if (owners->pixels[0] == OPEN) /* there is nothing but specks */
     memset(owners->pixels, popup_layout_add(layout, POPUP_LABEL_VERTICAL), area);

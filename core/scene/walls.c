@@ -22,7 +22,7 @@
 #define UNSUPPORTED_DISTANCE 12
 
 /* The sky's nearness, as a part of that of the farthest thing. */
-#define SKY_BEHIND 0.85
+#define SKY_BEHIND 0.94
 
 /* A strip of ground up to this high, in diagonals, between a wall and its fold goes on the wall. */
 #define MAX_HEM 0.025

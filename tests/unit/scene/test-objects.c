@@ -128,6 +128,18 @@ static void test_hills_are_a_far_backdrop(void) {
   g_assert_cmpfloat_with_epsilon(nearest_object(scene)->origin.z, -80, 5);
 }
 
+static void test_loose_tip_stays_with_its_tower(void) {
+  const Panel tower = {-1, -12, 1, -12, 5, POPUP_LABEL_STRUCTURE};
+  g_autoptr(Synthetic) truth = synthetic_new(&tower, 1, WIDTH, HEIGHT, HORIZON, 60);
+  PopupPoint top = popup_camera_project(&truth->camera, (PopupVector){0, 5, -12});
+  int x = (int)(top.x * WIDTH), y = (int)(top.y * HEIGHT) - 12;
+  for (int row = y - 3; row <= y + 3; row++)
+    memset(popup_image_at(truth->labels, x - 3, row), POPUP_LABEL_STRUCTURE, 7);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_autofree float *inverse = popup_render_inverse_depth(scene, &scene->camera, WIDTH, HEIGHT);
+  g_assert_cmpfloat_with_epsilon(inverse[y * WIDTH + x] * 12, 1, 0.05);
+}
+
 /* Parked cars hide most of the houses' feet on one side and of a hedge's on the other. */
 static Synthetic *street_new(void) {
   g_autoptr(GArray) panels = g_array_new(FALSE, FALSE, sizeof(Panel));
@@ -174,6 +186,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/objects/cut-off", test_subject_cut_off_by_the_frame_stands_upright);
   g_test_add_func("/objects/hidden-foot", test_wall_with_hidden_foot_faces_its_vanishing_point);
   g_test_add_func("/objects/hills", test_hills_are_a_far_backdrop);
+  g_test_add_func("/objects/loose-tip", test_loose_tip_stays_with_its_tower);
   g_test_add_func("/objects/street", test_street_recedes);
   return g_test_run();
 }
