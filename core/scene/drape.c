@@ -24,13 +24,13 @@ typedef struct {
 } Habit;
 
 static const Habit PLANT = {.gap = 0.08, .min_overhang = 0.08, .overhang = 0.2, .turn = 2.0};
+static const Habit ROCK = {.gap = 0.08, .min_overhang = 0.08, .overhang = 0.2, .turn = 1.6};
 static const Habit FIGURE = {
     .gap = 0.02, .min_overhang = 0.03, .overhang = 0.45, .turn = POPUP_FIGURE_TURN};
 static const Habit ROW = {.gap = 0.04, .min_overhang = 0.03, .overhang = 0.3, .turn = 1.4};
 
 /* Objects this much wider than tall are a row of things, which may well recede. */
 #define ROW_ASPECT 1.5
-#define NARROW_ASPECT 0.5
 
 /* What ends this near the horizon may be a crown, which reaches this part of its height beyond
  * its trunk. */
@@ -137,7 +137,7 @@ static double overhang(const Stretch *near, const Stretch *far, const PopupProfi
     return 0;
   double height =
       popup_profile_height(profile, profile->first + near->first, profile->first + near->last);
-  if (habit != &PLANT && near->nearest > MIN_FIGURE_RATIO * far->nearest &&
+  if ((habit == &FIGURE || habit == &ROW) && near->nearest > MIN_FIGURE_RATIO * far->nearest &&
       is_a_figure(far, profile, height))
     return 0;
   double part = far->nearest < CROWN_FAR_LINES * level->far_line ? CROWN_OVERHANG : habit->overhang;
@@ -166,7 +166,7 @@ static void drop_overhangs(GArray *array, const PopupProfile *profile, const Hab
 }
 
 static GArray *hang_sheet(const double *y, Stretch stretch, const PopupProfile *profile,
-                          const Habit *habit, const PopupLevel *level) {
+                          const Habit *habit, const PopupLevel *level, double street_x) {
   GArray *foot = popup_polyline_new();
   for (int x = stretch.first; x <= stretch.last; x++)
     popup_polyline_add(foot, profile->first + x + 0.5, y[x]);
@@ -174,11 +174,17 @@ static GArray *hang_sheet(const double *y, Stretch stretch, const PopupProfile *
   popup_polyline_simplify(foot,
                           fmin(TOLERANCE * level->diagonal, DEPTH_TOLERANCE * stretch.nearest));
   /* A narrow thing's foot is short, however round, and tells nothing of the way it faces. */
-  gboolean narrow = stretch.last - stretch.first <
-                    NARROW_ASPECT * popup_profile_height(profile, profile->first + stretch.first,
-                                                         profile->first + stretch.last);
-  popup_foot_limit_turn(foot, (narrow ? FIGURE.turn : habit->turn) / level->scale,
-                        narrow ? INFINITY : SURE_LENGTH * level->diagonal);
+  gboolean narrow =
+      stretch.last - stretch.first <
+      POPUP_NARROW_ASPECT * popup_profile_height(profile, profile->first + stretch.first,
+                                                 profile->first + stretch.last);
+  PopupTurnLimit limit = narrow ? POPUP_TURN_AT_MOST(POPUP_FIGURE_TURN / level->scale)
+                                : POPUP_TURN_AT_MOST(habit->turn / level->scale);
+  if (habit == &PLANT || (habit != &ROCK && !narrow))
+    limit.vanishing_x = street_x;
+  if (!narrow && (habit == &PLANT || habit == &ROW))
+    limit.sure_length = SURE_LENGTH * level->diagonal;
+  popup_foot_limit_turn(foot, limit);
   /* No toe may be left on the ground. */
   double shortfall = 0;
   for (int x = stretch.first; habit == &FIGURE && x <= stretch.last; x++)
@@ -188,7 +194,8 @@ static GArray *hang_sheet(const double *y, Stretch stretch, const PopupProfile *
   return foot;
 }
 
-GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const PopupLevel *level) {
+GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const PopupLevel *level,
+                           double street_x) {
   GPtrArray *feet = popup_polylines_new();
   const PopupColumn *columns = profile->columns + profile->first;
   int count = profile->last - profile->first + 1;
@@ -202,14 +209,17 @@ GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const P
     y[x] = fmax(fmax(y[x], columns[x].bottom), level->far_line);
 
   gboolean wide = count > ROW_ASPECT * popup_profile_height(profile, profile->first, profile->last);
-  const Habit *habit = kind != POPUP_LABEL_OBJECT ? &PLANT : wide ? &ROW : &FIGURE;
+  const Habit *habit = kind == POPUP_LABEL_TERRAIN      ? &ROCK
+                       : kind == POPUP_LABEL_VEGETATION ? &PLANT
+                       : wide                           ? &ROW
+                                                        : &FIGURE;
   bridge_dips(y, count, (int)(habit->gap * level->diagonal));
   g_autoptr(GArray) stretches = find_stretches(y, count, level);
   drop_overhangs(stretches, profile, habit, level);
 
   for (guint i = 0; i < stretches->len; i++) {
-    g_ptr_array_add(feet,
-                    hang_sheet(y, g_array_index(stretches, Stretch, i), profile, habit, level));
+    g_ptr_array_add(
+        feet, hang_sheet(y, g_array_index(stretches, Stretch, i), profile, habit, level, street_x));
   }
   return feet;
 }

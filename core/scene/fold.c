@@ -117,7 +117,7 @@ static GArray *fit_fallback(const GArray *boundary, const PopupLevel *level) {
     if (best_place)
       g_array_insert_val(foot, best_place, points[best_point]);
   }
-  popup_foot_limit_turn(foot, UNSURE_TURN / level->scale, INFINITY);
+  popup_foot_limit_turn(foot, POPUP_TURN_AT_MOST(UNSURE_TURN / level->scale));
   return foot;
 }
 

@@ -77,15 +77,21 @@ void popup_foot_set_span(GArray *foot, double left, double right) {
   g_array_append_val(foot, end);
 }
 
-static void limit_end(PopupPoint *end, PopupPoint from, double turn, double sure_length) {
+static void limit_end(PopupPoint *end, PopupPoint from, PopupTurnLimit limit) {
   double length = fabs(end->x - from.x);
-  end->y = fmax(end->y, from.y * exp(-turn * length * fmax(1, length / sure_length)));
+  double least = exp(-limit.turn * length * fmax(1, length / limit.sure_length));
+  /* A straight foot that runs to the vanishing point falls in proportion to its distance from it.
+   * The square leaves room for a ragged one. */
+  double remaining = (end->x - limit.vanishing_x) / (from.x - limit.vanishing_x);
+  if (remaining > 0)
+    least = fmin(least, remaining * remaining);
+  end->y = fmax(end->y, from.y * least);
 }
 
-void popup_foot_limit_turn(GArray *foot, double turn, double sure_length) {
+void popup_foot_limit_turn(GArray *foot, PopupTurnLimit limit) {
   PopupPoint *points = popup_polyline_points(foot);
   for (guint i = 1; i < foot->len; i++)
-    limit_end(&points[i], points[i - 1], turn, sure_length);
+    limit_end(&points[i], points[i - 1], limit);
   for (guint i = foot->len - 1; i-- > 0;)
-    limit_end(&points[i], points[i + 1], turn, sure_length);
+    limit_end(&points[i], points[i + 1], limit);
 }

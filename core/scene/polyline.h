@@ -28,6 +28,13 @@ double popup_foot_at(const GArray *foot, double x);
 /* Cuts `foot` back, or continues it level, so that it runs from `left` to `right`. */
 void popup_foot_set_span(GArray *foot, double left, double right);
 
-/* Brings the far end of each stretch nearer until log y changes by at most `turn` a pixel. One
- * that is straight for longer than `sure_length` may turn more, in proportion. */
-void popup_foot_limit_turn(GArray *foot, double turn, double sure_length);
+typedef struct {
+  double turn;        /* the most that log y changes by, a pixel */
+  double sure_length; /* a stretch that is straight for longer may turn more, in proportion */
+  double vanishing_x; /* one that runs towards this column may follow it there; NAN for none */
+} PopupTurnLimit;
+
+#define POPUP_TURN_AT_MOST(turn) ((PopupTurnLimit){(turn), INFINITY, NAN})
+
+/* Brings the far end of each stretch nearer until it is within `limit`. */
+void popup_foot_limit_turn(GArray *foot, PopupTurnLimit limit);

@@ -15,7 +15,7 @@
 #define JUST_IN_FRONT 1.03
 #define RAISED_VIEW 0.17 /* a tangent */
 
-/* An object that the frame cuts off is this much nearer than its bottom edge, if that is filled. */
+/* What the frame cuts off is this much nearer than its bottom edge, if that is filled. */
 #define BELOW_FRAME 1.2
 
 /* A wall with nothing under it stands this many camera heights away. */
@@ -31,20 +31,31 @@ static gboolean has_straight_sides(PopupLabel kind) {
   return kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL;
 }
 
-static GPtrArray *fit_feet(const PopupLayout *layout, int region, const PopupProfile *profile) {
+/* The levelled column of the best vanishing point within the frame, or NAN. */
+static double find_street(const PopupLevel *level, const PopupPerspective *perspective) {
+  for (int i = 0; i < perspective->vanishing_point_count; i++) {
+    PopupVector point = perspective->vanishing_points[i];
+    if (point.x > 0 && point.x < point.z)
+      return popup_level_from_photo(level, (PopupPoint){point.x / point.z, point.y / point.z}).x;
+  }
+  return NAN;
+}
+
+static GPtrArray *fit_feet(const PopupLayout *layout, int region, const PopupProfile *profile,
+                           double street_x) {
   PopupLabel kind = layout->surfaces[region].kind;
   if (has_straight_sides(kind))
     return popup_fold_fit(profile, &layout->level);
-  return popup_drape_fit(profile, kind, &layout->level);
+  return popup_drape_fit(profile, kind, &layout->level, street_x);
 }
 
-static void fold_and_cut(PopupLayout *layout, const GArray *user_folds) {
+static void fold_and_cut(PopupLayout *layout, const GArray *user_folds, double street_x) {
   g_autoptr(PopupCensus) census = popup_census_new(layout);
   for (int s = POPUP_FIRST_REGION; s < census->count; s++) {
     const PopupProfile *profile = &census->profiles[s];
     if (!profile->area)
       continue;
-    g_autoptr(GPtrArray) feet = fit_feet(layout, s, profile);
+    g_autoptr(GPtrArray) feet = fit_feet(layout, s, profile, street_x);
     popup_user_folds_apply(user_folds, s, feet);
     if (feet->len)
       popup_cut_region(layout, s, profile, feet);
@@ -127,8 +138,9 @@ static void step_forward(PopupLayout *layout, const PopupCensus *census, int obj
     behind = here > 0 ? here : behind;
     popup_polyline_add(foot, x, fmax(factor * popup_foot_at(old, x), JUST_IN_FRONT * behind + 1));
   }
-  if (profile->last - profile->first < popup_profile_height(profile, profile->first, profile->last))
-    popup_foot_limit_turn(foot, POPUP_FIGURE_TURN / layout->level.scale, INFINITY);
+  if (profile->last - profile->first <
+      POPUP_NARROW_ASPECT * popup_profile_height(profile, profile->first, profile->last))
+    popup_foot_limit_turn(foot, POPUP_TURN_AT_MOST(POPUP_FIGURE_TURN / layout->level.scale));
   popup_polyline_simplify(foot, 0.5);
 }
 
@@ -158,6 +170,13 @@ static void hem(PopupLayout *layout, int wall, const PopupProfile *profile) {
   }
 }
 
+/* With no ground in sight, the walls' reflections must fill the bottom of a moved view. */
+static void sink_feet(PopupLayout *layout) {
+  for (int s = POPUP_BACKDROP; s < layout->count; s++)
+    for (guint i = 0; layout->surfaces[s].foot && i < layout->surfaces[s].foot->len; i++)
+      popup_polyline_points(layout->surfaces[s].foot)[i].y *= BELOW_FRAME;
+}
+
 static void hang_sky(PopupLayout *layout, const PopupCensus *census) {
   double farthest = INFINITY;
   const PopupProfile *ground = &census->profiles[POPUP_GROUND];
@@ -174,7 +193,7 @@ void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
   popup_merge_interrupted(layout);
   g_autoptr(GArray) user_folds = popup_user_folds_match(layout, input->folds);
   popup_merge_footless(layout);
-  fold_and_cut(layout, user_folds);
+  fold_and_cut(layout, user_folds, find_street(&layout->level, &input->perspective));
   g_autoptr(PopupCensus) parts = popup_census_new(layout);
   stand_footless(layout, parts);
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
@@ -184,6 +203,8 @@ void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
   popup_merge_level(layout);
 
   g_autoptr(PopupCensus) census = popup_census_new(layout);
+  if (input->fill && !census->profiles[POPUP_GROUND].area && user_folds->len == 0)
+    sink_feet(layout);
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
     if (census->profiles[s].area && layout->surfaces[s].kind == POPUP_LABEL_OBJECT &&
         !layout->surfaces[s].by_user)
