@@ -19,7 +19,6 @@
 #define CENTRE_SPREAD 0.012     /* of the camera's axis about the middle, in diagonals */
 #define CONVERGENCE_SPREAD 0.02 /* walls are not quite plumb, nor lenses perfect */
 #define LEAN_SPREAD 0.003       /* likewise, in radians */
-#define LEAN_TAILS 2.0
 
 #define RIGHT_ANGLE_SPREAD 0.04 /* radians */
 #define RIGHT_ANGLE_WORTH 2.5   /* nats */
@@ -45,7 +44,7 @@ static void test_camera(const PopupEvidence *evidence, const double *of, PopupBe
       FOCAL_TAILS);
   add(beliefs, of[POPUP_ROLL] / ROLL_SPREAD, 1, SLANT_TAILS);
   double lean_spread = hypot(CENTRE_SPREAD * of[POPUP_CONVERGENCE], LEAN_SPREAD);
-  add(beliefs, (of[POPUP_LEAN] - of[POPUP_ROLL]) / lean_spread, 1, LEAN_TAILS);
+  add(beliefs, (of[POPUP_LEAN] - of[POPUP_ROLL]) / lean_spread, 1, TAILS);
   double square = exp(2 * of[POPUP_LOG_FOCAL]);
   add(beliefs,
       (of[POPUP_CONVERGENCE] * square - of[POPUP_OFFSET]) /

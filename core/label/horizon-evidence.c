@@ -23,7 +23,6 @@
 #define SEA_SURE 0.6        /* their least likelihood */
 #define SEA_SPREAD 0.006    /* for an edge right across the photo */
 
-#define GUESS_TILT_SPREAD 1.0
 #define GUESS_SPREAD 0.7 /* from a standard deviation to the scale of a heavy-tailed error */
 
 G_STATIC_ASSERT(2 * STRIPS <= POPUP_MAX_BOUNDS);
@@ -129,7 +128,6 @@ static void set_trust(PopupEvidence *evidence, const PopupImage *likelihoods) {
 void popup_evidence_add_labels(PopupEvidence *evidence, const PopupEstimate *estimate) {
   PopupHorizonGuess guess = estimate->guess;
   guess.spread *= GUESS_SPREAD;
-  guess.tilt_spread *= GUESS_TILT_SPREAD;
   popup_evidence_add_guess(evidence, guess);
   add_bounds(evidence, estimate->likelihoods);
   add_sea_edge(evidence, estimate->likelihoods);
