@@ -66,7 +66,7 @@ PopupRoute *popup_routes_find(const PopupPatches *graph, PopupBrush brush,
     routes[i].costs[POPUP_ROUTE_EFFORT] = head_starts[i];
     routes[i].origin = i;
   }
-  g_autofree Step *steps = g_new(Step, graph->link_count);
+  g_autofree Step *steps = g_new0(Step, graph->link_count);
   for (int i = 0; i < graph->link_count; i++)
     steps[i] = price(graph, &graph->links[i], doubts);
   for (int round = 0; round < SWEEPS; round++)
