@@ -29,7 +29,7 @@ def test_it_starts_at_the_photo_moves_and_comes_back(gimp, street, move):
     film, path = fly(street, move=move), street.new_path("webp")
     assert len(gimp.gimp_image_get_layers(film)) == FRAMES
     assert not street.is_dirty()
-    gimp.file_webp_export(image=film, file=path, animation=True, lossless=True)
+    gimp.file_webp_export(image=film, file=path, animation=True, lossless=True, minimize_size=False)
     frames = frames_of(path)
     photo = np.asarray(pictures.street().resize(SIZE, Image.Resampling.BOX), float)
     steps = [difference(frames[i - 1], frames[i]) for i in range(FRAMES)]
@@ -39,7 +39,8 @@ def test_it_starts_at_the_photo_moves_and_comes_back(gimp, street, move):
 
 
 @pytest.mark.parametrize(
-    ("extension", "arguments"), [("gif", {"as_animation": True}), ("webp", {"animation": True})]
+    ("extension", "arguments"),
+    [("gif", {"as_animation": True}), ("webp", {"animation": True, "minimize_size": False})],
 )
 def test_gimp_exports_it_as_a_loop(gimp, street, extension, arguments):
     path = street.new_path(extension)

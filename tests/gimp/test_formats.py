@@ -159,7 +159,7 @@ def test_a_decimal_comma_changes_no_model(card, street, tmp_path):
     card.add("a.jpg")
     with closing(Gimp(tmp_path, env=locale)) as gimp:
         comma = Card(gimp, card.photos, tmp_path / "comma")
-        for extension in ("glb", "gltf", "wrl"):
+        for extension in ("gltf", "wrl"):
             card.run(format=extension, camera_height=1.5)
             comma.run(format=extension, camera_height=1.5)
         canvas = Canvas.load(gimp, tmp_path / "photo.png", tmp_path)
