@@ -65,6 +65,11 @@ typedef struct {
   float distance; /* from the brush's stroke, in diagonals */
 } Choice;
 
+/* A stroke in a patch's first label only takes it back from other strokes if it is the nearest. */
+static gboolean has_a_say(const PopupPatch *patch, const PopupClues *clues, PopupBrush brush) {
+  return patch->label != brush || clues->rival_route[POPUP_ROUTE_EFFORT] < 0.5f;
+}
+
 /* Each patch's likeliest brush, or else its own label. */
 static Choice *choose(const PopupPatches *graph, const PopupClueSets *clues, PopupForest forest) {
   Choice *choices = g_new0(Choice, graph->count);
@@ -79,7 +84,8 @@ static Choice *choose(const PopupPatches *graph, const PopupClueSets *clues, Pop
                          estimates);
     smooth(graph, brush, estimates, chances);
     for (int i = 0; i < graph->count; i++)
-      if (chances[i] > choices[i].chance)
+      if (chances[i] > choices[i].chance &&
+          has_a_say(&graph->patches[i], &clues->of[brush][i], brush))
         choices[i] = (Choice){brush, chances[i], clues->of[brush][i].start_distance};
   }
   return choices;
