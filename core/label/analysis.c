@@ -10,7 +10,7 @@
 
 #define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
 
-/* "auto" takes the first. */
+/* "auto" takes the first that can run here. */
 static const PopupMethod *const METHODS[] = {
 #ifdef POPUP_WITH_NETWORK
     &popup_network_method,
@@ -55,9 +55,9 @@ static GBytes *read_model(const PopupMethod *method, GFile *model, GError **erro
   return g_file_load_bytes(model, NULL, NULL, error);
 }
 
-/* `wanted` is NULL if any method will do. */
+/* `wanted` is NULL if any method will do for `model`. */
 static PopupLabeller *load_labeller(const PopupMethod *wanted, GFile *model, GError **error) {
-  g_autoptr(GBytes) bytes = read_model(wanted ? wanted : METHODS[0], model, error);
+  g_autoptr(GBytes) bytes = read_model(wanted, model, error);
   g_autoptr(PopupModelFile) file = bytes ? popup_model_file_open(bytes, error) : NULL;
   const PopupMethod *method = file ? find_method(popup_model_file_get_method(file), error) : NULL;
   if (!method)
@@ -81,6 +81,12 @@ PopupLabeller *popup_labeller_new(const char *method, GFile *model, GError **err
     wanted = find_method(method, error);
     if (!wanted)
       return NULL;
+  }
+  for (gsize i = 0; !wanted && !model; i++) {
+    gboolean last = i + 1 == G_N_ELEMENTS(METHODS);
+    PopupLabeller *built_in = load_labeller(METHODS[i], NULL, last ? error : NULL);
+    if (built_in || last)
+      return built_in;
   }
   PopupLabeller *labeller = load_labeller(wanted, model, error);
   if (!labeller && model) {

@@ -4,7 +4,7 @@
 
 #include "label/likelihoods.h"
 
-#define SURENESS_POWER 4
+#define SURENESS_POWER 5
 #define CERTAIN 0.9 /* a likelihood; a ceiling may look like sky, but seldom this much */
 
 /* The factor goes from 1 at the share `fine` of the photo to `least` at the share `bad`. */
@@ -12,9 +12,10 @@ typedef struct {
   double fine, bad, least;
 } Doubt;
 
-static const Doubt NO_GROUND = {0.05, 0, 0.75};
-static const Doubt NOTHING_OUTDOORS = {0.02, 0, 0.5}; /* no certain sky, plant or hill */
-static const Doubt CLOSE_UP = {0.35, 0.6, 0.4};       /* objects fill the frame */
+static const Doubt NO_GROUND = {0.05, 0, 0.85};
+/* No certain sky, plant or hill, nor a field that reaches the upper half of the frame. */
+static const Doubt NOTHING_OUTDOORS = {0.02, 0, 0.5};
+static const Doubt CLOSE_UP = {0.35, 0.6, 0.4}; /* objects fill the frame */
 
 static double factor(Doubt doubt, double share) {
   return 1 - (1 - doubt.least) * CLAMP((share - doubt.fine) / (doubt.bad - doubt.fine), 0, 1);
@@ -27,9 +28,10 @@ double popup_confidence_find(const PopupImage *likelihoods) {
     const guint8 *pixel = likelihoods->pixels + i;
     PopupLabel label = popup_likeliest_class(pixel);
     int land = pixel[POPUP_LABEL_VEGETATION] + pixel[POPUP_LABEL_TERRAIN];
+    int field = i < popup_image_bytes(likelihoods) / 2 ? pixel[POPUP_LABEL_GROUND] : 0;
     sureness += popup_likelihood_of_class(pixel, label) / 255.0;
     ground += label == POPUP_LABEL_GROUND;
-    outdoors += MAX(pixel[POPUP_LABEL_SKY], land) > CERTAIN * 255;
+    outdoors += MAX(pixel[POPUP_LABEL_SKY], MAX(land, field)) > CERTAIN * 255;
     objects += pixel[POPUP_LABEL_OBJECT] > 255 / 2;
   }
   return pow(MIN(sureness / area, 1), SURENESS_POWER) * factor(NO_GROUND, ground / area) *

@@ -130,6 +130,10 @@ static enum xnn_status connect_tensors(PopupRunner *runner, const Builder *build
   return xnn_setup_runtime_v2(runner->runtime, runner->count, values);
 }
 
+gboolean popup_runner_is_possible(GError **error) {
+  return check(xnn_initialize(NULL), error);
+}
+
 PopupRunner *popup_runner_new(const PopupGraph *graph, int width, int height, GError **error) {
   g_assert(width % POPUP_GRAPH_COARSEST == 0 && height % POPUP_GRAPH_COARSEST == 0);
   int count = 1 + graph->output_count;
@@ -137,7 +141,7 @@ PopupRunner *popup_runner_new(const PopupGraph *graph, int width, int height, GE
   runner->count = count;
   g_autofree guint32 *ids = g_new0(guint32, graph->node_count + 1);
   Builder builder = {graph, width, height, NULL, ids, xnn_status_success};
-  if (!check(xnn_initialize(NULL), error) ||
+  if (!popup_runner_is_possible(error) ||
       !check(xnn_create_subgraph(count, 0, &builder.subgraph), error))
     return NULL;
   define_graph(&builder);

@@ -17,6 +17,9 @@ static inline gsize popup_tensor_count(const PopupTensor *tensor) {
   return (gsize)tensor->width * tensor->height * tensor->channels;
 }
 
+/* FALSE where XNNPACK does not know the processor. */
+gboolean popup_runner_is_possible(GError **error);
+
 /* For inputs of one size, and one thread at a time. `graph` must outlive it. */
 typedef struct PopupRunner PopupRunner;
 

@@ -26,7 +26,7 @@ static gboolean has_shape(const PopupGraph *graph, int output, int channels, int
 
 static gpointer load(const PopupModelFile *file, GError **error) {
   g_autoptr(PopupGraph) graph = popup_graph_load(file, POPUP_NETWORK_OUTPUTS, error);
-  if (!graph)
+  if (!graph || !popup_runner_is_possible(error))
     return NULL;
   if (!has_shape(graph, POPUP_NETWORK_VOTES, POPUP_VOTE_CHANNELS, POPUP_VOTE_STRIDE) ||
       !has_shape(graph, POPUP_NETWORK_LOGITS, CLASS_COUNT, LOGIT_STRIDE)) {

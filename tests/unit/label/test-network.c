@@ -24,6 +24,7 @@ static void test_same_as_pytorch(void) {
   g_autoptr(PopupModelFile) file = open_built_in();
   g_autoptr(PopupGraph) graph = popup_graph_load(file, POPUP_NETWORK_OUTPUTS, NULL);
   g_autoptr(PopupRunner) runner = popup_runner_new(graph, 96, 64, NULL);
+  g_assert_nonnull(runner);
   const PopupTensor *input = popup_runner_get_input(runner);
   for (gsize i = 0; i < popup_tensor_count(input); i++)
     input->values[i] = (float)sin((double)(i * i) * 1e-6);
@@ -42,6 +43,7 @@ static void test_same_as_pytorch(void) {
 static PopupEstimate estimate_of(const PopupImage *photo) {
   g_autoptr(PopupModelFile) file = open_built_in();
   g_autoptr(PopupGraph) graph = popup_network_method.load(file, NULL);
+  g_assert_nonnull(graph);
   PopupEstimate estimate = {0};
   g_assert_true(popup_network_method.run(graph, photo, 0, NULL, &estimate, NULL));
   return estimate;
