@@ -19,12 +19,14 @@ class Session:
 
     def __init__(self, desktop, canvas):
         self.desktop, self.canvas, self.gimp = desktop, canvas, desktop.gimp
-        self.corner = wait_for(self.find_canvas)
         self.gimp.gimp_context_set_foreground(tuple(USER_COLOUR))
         self.editor = EditorWindow(desktop)
+        self.corner = wait_for(self.find_canvas)
 
     def find_canvas(self):
-        bricks = (np.asarray(self.desktop.screenshot()) == BRICK).all(axis=2)
+        """By the house, under its half-opaque label, to within a few pixels."""
+        tinted = np.add(BRICK, VERTICAL) / 2
+        bricks = (abs(np.asarray(self.desktop.screenshot()) - tinted) < 3).all(axis=2)
         rows = np.flatnonzero(bricks.sum(axis=1) > 200)
         return len(rows) and (bricks[rows[0]].argmax() - HOUSE[0], rows[0] - HOUSE[1])
 
@@ -80,13 +82,16 @@ def test_paint_drag_the_guide_undo_and_export(session, tmp_path):
     first_view, automatic = editor.view(), canvas.guides()[0]
     assert session.colour_at(*LAWN) == GROUND
 
+    editor.keys("alt+r")  # or a stroke would take the whole featureless lawn
     editor.keys("alt+o")
     session.paint(*LAWN)
     session.wait_for_label(LAWN, OBJECT)
     wait_for(lambda: editor.view() != first_view)
 
     session.drag("m", (430, automatic), (430, 150), (430, 140))
-    wait_for(lambda: session.path_height() == pytest.approx(140, abs=1))
+    wait_for(lambda: canvas.guides() == [pytest.approx(140, abs=5)])
+    (dragged,) = canvas.guides()
+    wait_for(lambda: session.path_height() == pytest.approx(dragged))
 
     editor.keys("alt+s")
     session.paint(420, 300)
@@ -95,7 +100,7 @@ def test_paint_drag_the_guide_undo_and_export(session, tmp_path):
     session.wait_for_label((420, 300), GROUND)
 
     model = session.export(tmp_path / "model")
-    assert sum(model.horizon) / 2 == pytest.approx(140 / HEIGHT, abs=1 / HEIGHT)
+    assert sum(model.horizon) / 2 == pytest.approx(dragged / HEIGHT, abs=1e-4)
     assert model.nearest[1, 0] < 0  # the object painted on the left
     assert model.bytes == canvas.export(sky="sky" in model.nodes).bytes
 

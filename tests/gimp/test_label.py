@@ -57,6 +57,15 @@ def test_corrections_win_and_can_be_erased(street, colour):
     assert street.export().bytes == model.bytes
 
 
+def test_strokes_spread_to_real_edges(street):
+    street.label()
+    street.fill(street.layer(CORRECTIONS), (150, 140, 330, 150), OBJECT)
+    street.label()
+    objects = (street.label_colours() == OBJECT).all(axis=2)
+    assert objects[70:230, 120:360].sum() > 3 * 180 * 10
+    assert objects[:60].mean() < 0.01
+
+
 def test_exact_strokes_change_nothing_else_and_the_image_remembers(street):
     street.label(strokes="exact")
     expected = street.label_colours().copy()
