@@ -9,6 +9,7 @@
 
 /* A slider sends its value once it has rested this long, so that a drag is one undo step. */
 #define REST_MS 150
+#define SURE_ENOUGH 0.5 /* the chance that the horizon is right */
 
 typedef enum { POSITION, TILT, LENS, HEIGHT, SLIDER_COUNT } Slider;
 
@@ -162,7 +163,9 @@ void popup_camera_panel_show(GtkWidget *widget, const PopupNews *news) {
   set(self, HEIGHT, result->camera_height);
 
   PopupLensSource lens = perspective->lens_source;
-  set_source(self, POSITION, result->own_horizon, _("Found in the photo"));
+  set_source(self, POSITION, result->own_horizon,
+             perspective->confidence < SURE_ENOUGH ? _("A guess: check it")
+                                                   : _("Found in the photo"));
   set_source(self, LENS, lens == POPUP_LENS_USER,
              lens == POPUP_LENS_EXIF               ? _("From the photo’s EXIF data")
              : lens == POPUP_LENS_VANISHING_POINTS ? _("From lines in the photo")

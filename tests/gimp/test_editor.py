@@ -101,7 +101,7 @@ def test_paint_drag_the_guide_undo_and_export(session, tmp_path):
 
     model = session.export(tmp_path / "model")
     assert sum(model.horizon) / 2 == pytest.approx(dragged / HEIGHT, abs=1e-4)
-    assert model.nearest[1, 0] < 0  # the object painted on the left
+    assert model.nearest[1, 2] > -5  # the painted object; the house is 8 m away
     assert model.bytes == canvas.export(sky="sky" in model.nodes).bytes
 
     # The live updates have left nothing of their own in the history.
