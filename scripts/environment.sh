@@ -67,7 +67,8 @@ make_root() {
 
 # change_root BWRAP_OPTION... COMMAND...: as its administrator, and apart from this machine's files.
 change_root() {
-  as_root bwrap --bind "$root" / --dev /dev --proc /proc --unshare-pid --unsetenv TMPDIR \
+  as_root bwrap --bind "$root" / --dev /dev --proc /proc --ro-bind /sys /sys \
+    --unshare-pid --unsetenv TMPDIR \
     --ro-bind-try /etc/resolv.conf /etc/resolv.conf --setenv PATH /usr/sbin:/usr/bin "$@"
 }
 
