@@ -8,6 +8,7 @@ from canvas import CORRECTIONS, LABELS
 from desktop import wait_for
 from editor_window import TITLE, EditorWindow
 from pictures import BRICK, GROUND, HEIGHT, HOUSE, OBJECT, SKY, VERTICAL, Model
+from script_fu import SchemeError
 
 USER_COLOUR = [10, 20, 30]
 LAWN = (60, 300)
@@ -47,10 +48,13 @@ class Session:
         wait_for(lambda: self.colour_at(*point) == colour)
 
     def path_height(self):
-        """Of the middle of the horizon's path."""
+        """Of the middle of the horizon's path; None in the instant that it is replaced."""
         path = self.canvas.get_path_by_name("Pop-up horizon")
-        strokes = self.gimp.gimp_path_get_strokes(path)
-        points = self.gimp.gimp_path_stroke_get_points(path, strokes[0])[1] if strokes else [0, 0]
+        try:
+            (stroke,) = self.gimp.gimp_path_get_strokes(path)
+            points = self.gimp.gimp_path_stroke_get_points(path, stroke)[1]
+        except (ValueError, SchemeError):
+            return None
         return (points[1] + points[-1]) / 2
 
     def export(self, path):
