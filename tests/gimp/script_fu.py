@@ -1,5 +1,6 @@
 """One long-lived GIMP, driven through Script-Fu as a user's script would drive it."""
 
+import contextlib
 import os
 import re
 import select
@@ -85,6 +86,8 @@ class Gimp:
     def close(self):
         os.killpg(self.process.pid, signal.SIGTERM)
         self.process.wait()
+        with contextlib.suppress(ProcessLookupError):  # GIMP can hang in its signal handler
+            os.killpg(self.process.pid, signal.SIGKILL)
 
     @property
     def profile(self):
