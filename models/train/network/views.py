@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from .photos import GROUND, OBJECT, SKY, STRUCTURE, TERRAIN, normalise
+from .photos import CLASSES, GROUND, OBJECT, SKY, STRUCTURE, TERRAIN, normalise
 from .student import LABEL_STRIDE, VOTE_STRIDE
-from .teacher import Lesson
+from .teacher import HINTS, Lesson
 
 # Rows and columns, in multiples of 32. The last steps use frames near the plug-in's size.
 SMALL_FRAMES = ((224, 288), (224, 288), (256, 256), (288, 224), (192, 352))
@@ -19,6 +19,7 @@ LARGE_FRAMES = ((288, 384), (288, 384), (320, 320), (384, 288), (256, 416))
 # Shares of the training's steps.
 FLAT_VIEWS_FROM = 0.36
 LARGE_FRAMES_FROM = 0.88
+DRAWINGS_FROM = 1  # only in the finishing steps
 LUMA = torch.tensor([0.299, 0.587, 0.114])
 
 
@@ -147,6 +148,39 @@ def develop(colours: Tensor) -> Tensor:
     return colours
 
 
+def drawing(frame: tuple[int, int]) -> View:
+    """Boxes on a plain, as in a diagram or a render. No photo is this bare."""
+    rows, columns = frame
+    colours, classes = torch.zeros(3, rows, columns), torch.zeros(CLASSES, rows, columns)
+    grain = random.uniform(0, 0.05) if chance(0.6) else 0
+
+    def fill(box: tuple[float, ...], region: int, colour: Tensor) -> None:
+        left, top, right, bottom = box
+        y, x = (
+            slice(int(top * rows), int(bottom * rows)),
+            slice(int(left * columns), int(right * columns)),
+        )
+        noise = torch.randn(colours[0, y, x].shape) * grain * random.random()
+        colours[:, y, x] = colour.view(3, 1, 1) + noise
+        classes[:, y, x] = (torch.arange(CLASSES) == region).view(-1, 1, 1)
+
+    horizon = random.uniform(0.35, 0.72)
+    fill((0, 0, 1, horizon), SKY, torch.tensor([0.55, 0.7, 0.9]) + 0.08 * torch.randn(3))
+    fill((0, horizon, 1, 1), GROUND, torch.tensor([0.38, 0.48, 0.28]) + 0.1 * torch.randn(3))
+    for _ in range(random.choice((0, 1, 1, 1, 2))):
+        left, top = random.uniform(0, 0.6), random.uniform(0.05, horizon - 0.15)
+        right, foot = left + random.uniform(0.15, 0.65), horizon + max(random.gauss(0.04, 0.1), 0)
+        fill((left, top, right, foot), STRUCTURE, 0.2 + 0.6 * torch.rand(3))
+        pitch, glass = random.uniform(0.07, 0.16), 0.3 * torch.rand(3)
+        for bay in range(int((right - left) / pitch) * chance(0.5)):
+            for storey in range(int((foot - top) / pitch)):
+                x, y = left + (bay + 0.3) * pitch, top + (storey + 0.2) * pitch
+                fill((x, y, x + 0.45 * pitch, y + 0.6 * pitch), STRUCTURE, glass)
+    hints = torch.zeros(HINTS, rows // VOTE_STRIDE, columns // VOTE_STRIDE)
+    line = torch.tensor([(horizon - 0.5) * rows, 0, 0.5])
+    return View(colours.clamp_(0, 1), F.avg_pool2d(classes, 2), hints, line)
+
+
 class Views:
     def __init__(self, lessons: list[Lesson]) -> None:
         self.lessons = lessons
@@ -163,6 +197,8 @@ class Views:
         ]
 
     def view(self, frame: tuple[int, int], progress: float) -> View:
+        if progress >= DRAWINGS_FROM and chance(0.1):
+            return drawing(frame)
         (lesson,) = random.choices(self.lessons, self.odds)
         closest = max(1.3, min(lesson.pixels.shape[1:]) / 160)
         view = crop_view(lesson, frame, 1 if chance(0.35) else log_uniform(1, closest))
