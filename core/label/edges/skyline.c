@@ -22,6 +22,8 @@
 #define DARK_STREAK 14     /* levels that it differs from the sky on both sides */
 #define LIGHT_STREAK 30    /* more, for clouds have light streaks too */
 #define TWIG_HOP 2         /* pixels; a twig may fade out for a moment */
+#define DETAIL_REACH 0.05  /* of the longer side */
+#define DETAIL_CONTRAST 14 /* levels */
 #define RIM_WIDTH 0.004    /* of the longer side */
 
 /* Shares of the way from the sky's colour to the solid one. */
@@ -146,14 +148,19 @@ static inline gboolean looks_solid(const Palette *palette, const guint8 *rgb) {
   return unmix(palette, rgb).along > MAX(TWIG_COVER * palette->contrast, 3 * palette->unevenness);
 }
 
+/* Summed over red, green and blue. */
+static float sky_distance(const Palette *palette, const guint8 *rgb) {
+  float distance = 0;
+  for (int c = 0; c < 3; c++)
+    distance += fabsf((float)rgb[c] - palette->sky[c]);
+  return distance;
+}
+
 /* Whether `side` is more like the sky around (x, y) than `own` is. Else the streak is a gap. */
 static gboolean is_sky_coloured(const Skyline *job, int x, int y, const guint8 *side,
                                 const guint8 *own) {
   const Palette *palette = palette_at(job, x, y);
-  float lead = 0;
-  for (int c = 0; c < 3; c++)
-    lead += fabsf((float)own[c] - palette->sky[c]) - fabsf((float)side[c] - palette->sky[c]);
-  return lead > 0;
+  return sky_distance(palette, side) < sky_distance(palette, own);
 }
 
 /* Whether the pixel lies on something thin, with one and the same sky on either side of it. */
@@ -221,37 +228,62 @@ static GArray *find_skyline(const PopupImage *labels) {
   return steps;
 }
 
-static gboolean belongs_to_solid(const Skyline *job, int x, int y) {
-  const Palette *palette = palette_at(job, x, y);
-  return (palette->usable && looks_solid(palette, popup_image_at(job->photo, x, y))) ||
-         is_streak(job, x, y);
+/* Whether the label at `from` takes over the pixel (x, y) on the other side of the skyline. */
+typedef gboolean (*Claim)(const Skyline *job, Step from, int x, int y);
+
+static gboolean is_sky_at(const Skyline *job, int x, int y) {
+  return *popup_image_at(job->labels, x, y) == POPUP_LABEL_SKY;
 }
 
-static gboolean belongs_to_sky(const Skyline *job, int x, int y, int depth) {
+static int pixels_for(const Skyline *job, double share_of_side) {
+  return (int)ceil(share_of_side * MAX(job->labels->width, job->labels->height));
+}
+
+/* Leaves, flags and pale roofs are sharp, and clouds are not. */
+static gboolean claims_detail(const Skyline *job, Step from, int x, int y) {
+  static const int DX[] = {-2, 2, 0, 0}, DY[] = {0, 0, -2, 2};
+  const PopupImage *photo = job->photo;
+  if (!is_sky_at(job, x, y) || from.depth >= pixels_for(job, DETAIL_REACH / TWIG_HOP))
+    return FALSE;
   const Palette *palette = palette_at(job, x, y);
-  return palette->usable &&
-         looks_like_sky(palette, popup_image_at(job->photo, x, y),
-                        depth ? RIM_COVER : FRINGE_COVER) &&
+  const guint8 *rgb = popup_image_at(photo, x, y);
+  if (sky_distance(palette, rgb) < 3 * DETAIL_CONTRAST)
+    return FALSE;
+  for (int d = 0; d < 4; d++) {
+    const guint8 *side = popup_image_at(photo, CLAMP(x + DX[d], 0, photo->width - 1),
+                                        CLAMP(y + DY[d], 0, photo->height - 1));
+    if (popup_colour_change(rgb, side) > 3 * DETAIL_CONTRAST &&
+        is_sky_coloured(job, x, y, side, rgb))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* No colour looks like both sides, so no pixel changes twice. */
+static gboolean claims_its_like(const Skyline *job, Step from, int x, int y) {
+  const Palette *palette = palette_at(job, x, y);
+  const guint8 *rgb = popup_image_at(job->photo, x, y);
+  if (is_sky_at(job, x, y))
+    return (palette->usable && looks_solid(palette, rgb)) || is_streak(job, x, y);
+  return from.depth < pixels_for(job, RIM_WIDTH) && palette->usable &&
+         looks_like_sky(palette, rgb, from.depth ? RIM_COVER : FRINGE_COVER) &&
          !is_streak(job, x, y);
 }
 
-/* Each side floods what looks like it. No colour looks like both, so no pixel changes twice. */
-static void flood(const Skyline *job, GArray *steps) {
+static void flood(const Skyline *job, Claim claims) {
   const PopupImage *labels = job->labels;
-  int rim = (int)ceil(RIM_WIDTH * MAX(labels->width, labels->height));
+  g_autoptr(GArray) steps = find_skyline(labels);
   for (guint i = 0; i < steps->len; i++) {
     Step from = g_array_index(steps, Step, i);
     PopupLabel own = *popup_image_at(labels, from.x, from.y);
     gboolean sky = own == POPUP_LABEL_SKY;
-    if (own == POPUP_LABEL_GROUND || (sky && from.depth >= rim))
+    if (own == POPUP_LABEL_GROUND)
       continue;
     int hop = sky ? 1 : TWIG_HOP;
     for (int y = MAX(from.y - hop, 0); y <= MIN(from.y + hop, labels->height - 1); y++)
       for (int x = MAX(from.x - hop, 0); x <= MIN(from.x + hop, labels->width - 1); x++) {
         guint8 *label = popup_image_at(labels, x, y);
-        if (sky ? !is_solid(*label) : *label != POPUP_LABEL_SKY)
-          continue;
-        if (sky ? belongs_to_sky(job, x, y, from.depth) : belongs_to_solid(job, x, y)) {
+        if ((sky ? is_solid(*label) : *label == POPUP_LABEL_SKY) && claims(job, from, x, y)) {
           *label = own;
           g_array_append_vals(steps, &(Step){x, y, from.depth + 1}, 1);
         }
@@ -272,6 +304,6 @@ void popup_trace_skyline(const PopupImage *photo, const PopupImage *likelihoods,
     find_palettes(&job);
     popup_parallel_for(photo->height, 64, open_gaps, &job);
   }
-  g_autoptr(GArray) steps = find_skyline(labels);
-  flood(&job, steps);
+  flood(&job, claims_detail);
+  flood(&job, claims_its_like);
 }

@@ -85,6 +85,17 @@ static void test_poles_stand_and_clouds_do_not(void) {
   g_assert_cmpfloat(share(labels, cloud, POPUP_LABEL_SKY), >, 0.98);
 }
 
+/* The coping touches the house only through a wall that is nearly the sky's colour. */
+static void test_a_pale_wall_carries_its_coping(void) {
+  const Box wall = {0.4, 0.23, 0.425, 0.25}, coping = {0.4, 0.225, 0.425, 0.23};
+  g_autoptr(PopupImage) photo = draw_house(600, 450, 3);
+  draw_box(photo, wall, (Colour){{175, 180, 195}}, 0);
+  draw_box(photo, coping, DARK, 0);
+  g_autoptr(PopupAnalysis) analysis = analyse_house(160, POPUP_LABEL_STRUCTURE);
+  g_autoptr(PopupImage) labels = label(photo, analysis, NULL, FALSE);
+  g_assert_cmpfloat(share(labels, coping, POPUP_LABEL_VERTICAL), >, 0.95);
+}
+
 static void test_sky_shows_through_plants_but_not_walls(void) {
   const Box gap = {0.3, 0.28, 0.33, 0.32};
   g_autoptr(PopupImage) photo = draw_house(600, 450, 3);
@@ -207,6 +218,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/edges/sloping-roof", test_a_sloping_roof_is_exact);
   g_test_add_func("/edges/poles-and-clouds", test_poles_stand_and_clouds_do_not);
+  g_test_add_func("/edges/pale-wall", test_a_pale_wall_carries_its_coping);
   g_test_add_func("/edges/gaps", test_sky_shows_through_plants_but_not_walls);
   g_test_add_func("/edges/unsure-objects", test_only_an_edge_keeps_an_unsure_object);
   g_test_add_func("/strokes/spread", test_a_stroke_spreads_to_real_edges);
