@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "image/resample.h"
+#include "scene/border.h"
 #include "scene/fill.h"
 #include "scene/fringe.h"
 #include "scene/landmarks.h"
@@ -22,7 +23,7 @@
 #define SLIDE_TEXELS 0.16
 #define MAX_TOLERANCE 0.02 /* diagonals */
 #define MAX_OUTLINE_TRIANGLES 18000
-#define MAX_TRIANGLES 30000
+#define MAX_TRIANGLES 29990 /* a border's frame may bring it to 30,000 */
 
 /* One surface on its way to a mesh. */
 typedef struct {
@@ -70,10 +71,9 @@ static void paint_parts(Workshop *shop) {
   for (guint i = 0; i < shop->parts->len; i++)
     popup_fringe_cost_add(&cost, shop->layout, &part_at(shop, i)->extent,
                           &part_at(shop, i)->texture);
-  int width = popup_fringe_affordable_width(&cost, shop->layout);
+  double price = popup_fringe_price(&cost, shop->layout);
   for (guint i = 0; i < shop->parts->len; i++)
-    popup_texture_narrow_fringe(&part_at(shop, i)->texture, &part_at(shop, i)->extent, shop->photo,
-                                width);
+    popup_fringe_restore(&part_at(shop, i)->texture, &part_at(shop, i)->extent, shop->photo, price);
 }
 
 static void cut_part(int index, int end, gpointer data) {
@@ -147,22 +147,18 @@ static GArray *list_parts(const PopupCensus *census, gboolean sky) {
 
 /* FALSE if there is nothing but sky. */
 static gboolean take_meshes(PopupScene *scene, const Workshop *shop) {
-  int objects = 0;
   gboolean solid = FALSE;
   for (guint i = 0; i < shop->parts->len; i++) {
     if (part_at(shop, i)->mesh->indices->len == 0)
       continue;
-    PopupMesh *mesh = g_steal_pointer(&part_at(shop, i)->mesh);
-    mesh->name = mesh->role == POPUP_MESH_OBJECT
-                     ? g_strdup_printf("object-%d", ++objects)
-                     : g_strdup(mesh->role == POPUP_MESH_SKY ? "sky" : "ground");
-    solid |= mesh->role != POPUP_MESH_SKY;
-    g_ptr_array_add(scene->meshes, mesh);
+    solid |= part_at(shop, i)->mesh->role != POPUP_MESH_SKY;
+    popup_scene_add(scene, g_steal_pointer(&part_at(shop, i)->mesh));
   }
   return solid;
 }
 
-PopupScene *popup_scene_build(const PopupSceneInput *input, const PopupTask *task, GError **error) {
+static PopupScene *cut_and_fold(const PopupSceneInput *input, const PopupTask *task,
+                                GError **error) {
   g_autoptr(PopupImage) photo = popup_image_fit(input->photo, input->max_texture_size);
   g_autoptr(PopupLayout) layout = lay_out(input, photo);
   g_autoptr(PopupCensus) census = popup_census_new(layout);
@@ -192,4 +188,22 @@ PopupScene *popup_scene_build(const PopupSceneInput *input, const PopupTask *tas
     return NULL;
   }
   return popup_task_advance(task, 1, error) ? g_steal_pointer(&scene) : NULL;
+}
+
+PopupScene *popup_scene_build(const PopupSceneInput *input, const PopupTask *task, GError **error) {
+  PopupBorder border;
+  if (!input->fill || !popup_border_find(input->photo, &border))
+    return cut_and_fold(input, task, error);
+
+  g_autoptr(PopupImage) photo = popup_border_replace(input->photo, border);
+  g_autoptr(PopupImage) labels = popup_border_replace(input->labels, border);
+  PopupSceneInput inner = *input;
+  inner.photo = photo;
+  inner.labels = labels;
+  PopupScene *scene = cut_and_fold(&inner, task, error);
+  if (scene && !input->drop_border) {
+    g_autoptr(PopupImage) small = popup_image_fit(input->photo, input->max_texture_size);
+    popup_scene_add(scene, popup_border_frame(small, border, &scene->camera));
+  }
+  return scene;
 }

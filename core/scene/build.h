@@ -16,8 +16,9 @@ typedef struct {
   double camera_height;          /* metres */
   const GPtrArray *cuts, *folds; /* the user's polylines, or NULL */
   int max_texture_size;
-  gboolean sky;  /* adds a backdrop that shows the sky */
-  gboolean fill; /* continues surfaces behind what hides them */
+  gboolean sky;         /* adds a backdrop that shows the sky */
+  gboolean fill;        /* continues surfaces behind what hides them */
+  gboolean drop_border; /* with `fill`, leaves out the frame that border.h describes */
 } PopupSceneInput;
 
 /* With the default settings, and no cuts or folds of the user's. */

@@ -1,16 +1,20 @@
-/* A made-up fringe hides ghosts from a moved camera, but the photo's own camera sees it too. This
- * keeps it as wide as the model can afford while it still matches the photo. */
+/* A surface's pixels beside something nearer carry its colour, and are made up instead. That takes
+ * the model away from the photo, so where it costs too much, some of the photo is mixed back in. */
 #pragma once
 
 #include "scene/texture.h"
 
-/* Squared errors, by distance from what is nearer. */
+/* The squared error of making them up, off and on the sky, by distance from the nearer thing. */
 typedef struct {
-  double errors[POPUP_MAX_FRINGE + 1];
+  double errors[2][POPUP_MAX_FRINGE + 1];
 } PopupFringeCost;
 
 void popup_fringe_cost_add(PopupFringeCost *cost, const PopupLayout *layout,
                            const PopupExtent *extent, const PopupTexture *texture);
 
-/* In pixels of the grid. */
-int popup_fringe_affordable_width(const PopupFringeCost *cost, const PopupLayout *layout);
+/* What error must be charged, against the ghosts that it removes, to keep within the budget. */
+double popup_fringe_price(const PopupFringeCost *cost, const PopupLayout *layout);
+
+/* Mixes `photo`, which the texture was taken from, back into the fringe. */
+void popup_fringe_restore(PopupTexture *texture, const PopupExtent *extent, const PopupImage *photo,
+                          double price);

@@ -1,5 +1,6 @@
 core_sources += files(
   'bleed.c',
+  'border.c',
   'build.c',
   'buildable.c',
   'census.c',

@@ -30,6 +30,19 @@ PopupScene *popup_scene_new(const PopupCamera *camera) {
   return scene;
 }
 
+static gboolean is_numbered(const PopupMesh *mesh) {
+  return mesh->role == POPUP_MESH_OBJECT || mesh->role == POPUP_MESH_BORDER;
+}
+
+void popup_scene_add(PopupScene *scene, PopupMesh *mesh) {
+  int number = 1;
+  for (guint i = 0; i < scene->meshes->len; i++)
+    number += is_numbered(scene->meshes->pdata[i]);
+  mesh->name = is_numbered(mesh) ? g_strdup_printf("object-%d", number)
+                                 : g_strdup(mesh->role == POPUP_MESH_SKY ? "sky" : "ground");
+  g_ptr_array_add(scene->meshes, mesh);
+}
+
 PopupScene *popup_scene_ref(const PopupScene *scene) {
   return g_atomic_rc_box_acquire((gpointer)scene);
 }

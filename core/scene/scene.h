@@ -9,7 +9,12 @@ typedef struct {
   float u, v;    /* fractions of the texture from its top left corner, as in glTF */
 } PopupVertex;
 
-typedef enum { POPUP_MESH_GROUND, POPUP_MESH_OBJECT, POPUP_MESH_SKY } PopupMeshRole;
+typedef enum {
+  POPUP_MESH_GROUND,
+  POPUP_MESH_OBJECT,
+  POPUP_MESH_BORDER, /* see border.h; it is named as the last object */
+  POPUP_MESH_SKY,
+} PopupMeshRole;
 
 /* Cut to its silhouette, so its texture is opaque. */
 typedef struct {
@@ -40,6 +45,8 @@ void popup_mesh_free(PopupMesh *mesh);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupMesh, popup_mesh_free)
 
 PopupScene *popup_scene_new(const PopupCamera *camera);
+/* Takes the mesh, and names it by its role. */
+void popup_scene_add(PopupScene *scene, PopupMesh *mesh);
 PopupScene *popup_scene_ref(const PopupScene *scene);
 void popup_scene_unref(PopupScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupScene, popup_scene_unref)

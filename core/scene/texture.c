@@ -13,7 +13,6 @@
 typedef struct {
   const PopupTexture *texture;
   const PopupImage *photo, *mask;
-  int above; /* the pixels to copy are those where the mask is greater */
 } Copy;
 
 static void copy_texels(const Copy *copy, PopupBox texels) {
@@ -37,7 +36,7 @@ static void copy_rows(int begin, int end, gpointer data) {
     const guint8 *mask = popup_image_at(copy->mask, 0, y);
     for (int left = 0, right; left < copy->mask->width; left = right) {
       right = popup_run_end(mask, left, copy->mask->width);
-      if (mask[left] > copy->above)
+      if (mask[left])
         copy_texels(copy, popup_texture_texels(copy->texture, left, right, y));
     }
   }
@@ -58,11 +57,6 @@ PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *ex
   g_autoptr(PopupImage) colours = popup_bleed(grid, extent->genuine, box);
   PopupTexture texture = {
       popup_image_resize(colours, crop.right - crop.left, crop.bottom - crop.top), crop, scale};
-  popup_parallel_for(grid->height, 256, copy_rows, &(Copy){&texture, photo, extent->genuine, 0});
+  popup_parallel_for(grid->height, 256, copy_rows, &(Copy){&texture, photo, extent->genuine});
   return texture;
-}
-
-void popup_texture_narrow_fringe(PopupTexture *texture, const PopupExtent *extent,
-                                 const PopupImage *photo, int width) {
-  copy_rows(extent->box.top, extent->box.bottom, &(Copy){texture, photo, extent->fringe, width});
 }

@@ -14,10 +14,6 @@ typedef struct {
 PopupTexture popup_texture_make(const PopupLayout *layout, const PopupExtent *extent,
                                 const PopupImage *photo);
 
-/* Puts the photo back where the extent's fringe is farther than `width` from what is nearer. */
-void popup_texture_narrow_fringe(PopupTexture *texture, const PopupExtent *extent,
-                                 const PopupImage *photo, int width);
-
 /* The texel at a place on the grid, or the nearest. */
 static inline guint8 *popup_texture_at(const PopupTexture *texture, double x, double y) {
   int u = (int)(x * texture->scale.x) - texture->crop.left;

@@ -17,6 +17,7 @@
 
 /* What the frame cuts off is this much nearer than its bottom edge, if that is filled. */
 #define BELOW_FRAME 1.2
+#define SINKING_SLOPE 0.6
 
 /* A wall with nothing under it stands this many camera heights away. */
 #define UNSUPPORTED_DISTANCE 12
@@ -177,6 +178,29 @@ static void sink_feet(PopupLayout *layout) {
       popup_polyline_points(layout->surfaces[s].foot)[i].y *= BELOW_FRAME;
 }
 
+/* A rock or a bush that leaves by the bottom of the frame goes on below it, or a moved camera would
+ * see it end in a straight line. */
+static void sink_at_frame(PopupLayout *layout, int wall, const PopupProfile *profile) {
+  g_autoptr(GArray) old = layout->surfaces[wall].foot;
+  GArray *foot = layout->surfaces[wall].foot = popup_polyline_new();
+  const PopupColumn *columns = profile->columns;
+  for (int x = profile->first; x <= profile->last;) {
+    int first = x;
+    while (x <= profile->last && columns[x].below == POPUP_NO_SURFACE)
+      x++;
+    for (int i = first; i < x; i++) {
+      double inset =
+          fmin(first > 0 ? i - first : INFINITY, x < layout->level.width ? x - i : INFINITY);
+      double sunk =
+          fmin(columns[i].bottom + SINKING_SLOPE * inset, BELOW_FRAME * columns[i].bottom);
+      popup_polyline_add(foot, i, fmax(popup_foot_at(old, i), sunk));
+    }
+    popup_polyline_add(foot, x, popup_foot_at(old, x));
+    x++;
+  }
+  popup_polyline_simplify(foot, 0.5);
+}
+
 static void hang_sky(PopupLayout *layout, const PopupCensus *census) {
   double farthest = INFINITY;
   const PopupProfile *ground = &census->profiles[POPUP_GROUND];
@@ -205,6 +229,11 @@ void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
   g_autoptr(PopupCensus) census = popup_census_new(layout);
   if (input->fill && !census->profiles[POPUP_GROUND].area && user_folds->len == 0)
     sink_feet(layout);
+  for (int s = POPUP_FIRST_REGION; input->fill && s < layout->count; s++)
+    if (census->profiles[s].box.bottom == layout->owners->height && !layout->surfaces[s].by_user &&
+        (layout->surfaces[s].kind == POPUP_LABEL_VEGETATION ||
+         layout->surfaces[s].kind == POPUP_LABEL_TERRAIN))
+      sink_at_frame(layout, s, &census->profiles[s]);
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
     if (census->profiles[s].area && layout->surfaces[s].kind == POPUP_LABEL_OBJECT &&
         !layout->surfaces[s].by_user)

@@ -145,7 +145,8 @@ PopupScene *popup_document_build_scene(PopupDocument *document, const PopupLabel
                            .folds = document->folds,
                            .max_texture_size = options->max_texture_size,
                            .sky = options->sky,
-                           .fill = options->fill};
+                           .fill = options->fill,
+                           .drop_border = options->drop_border};
   if (options->field_of_view > 0) {
     input.perspective.field_of_view = options->field_of_view;
     input.perspective.lens_source = POPUP_LENS_USER;

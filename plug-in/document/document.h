@@ -31,7 +31,7 @@ typedef struct {
   double field_of_view; /* degrees across the width, or 0 for the image's own */
   double camera_height; /* metres, or 0 for the image's own */
   int max_texture_size;
-  gboolean sky, fill;
+  gboolean sky, fill, drop_border; /* as in PopupSceneInput */
 } PopupSceneOptions;
 
 /* Quick: reads no pixels, and refuses a photo that is past the limits. `drawables` may be NULL, and

@@ -37,7 +37,7 @@ static gboolean check_file(GFile *file, PopupFormat *format, GError **error) {
 
 static PopupScene *build(GimpImage *image, GimpProcedureConfig *config, const PopupTask *task,
                          GError **error) {
-  PopupSceneOptions options;
+  PopupSceneOptions options = {0};
   if (!popup_procedure_get_scene_options(config, &options, error))
     return NULL;
   g_autoptr(GimpLayer) labels = NULL;

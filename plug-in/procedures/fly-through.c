@@ -96,7 +96,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
   PopupSceneOptions options = {.max_texture_size =
                                    MIN(TEXELS_A_PIXEL * (gint64)longer, POPUP_MAX_TEXTURE_SIZE),
                                .sky = TRUE,
-                               .fill = TRUE};
+                               .fill = TRUE,
+                               .drop_border = TRUE};
   g_autoptr(PopupScene) scene = popup_procedure_build_scene(
       image, drawables, NULL, &options, POPUP_STAGE(&task, 0, 0.2), NULL, &error);
   g_autoptr(GPtrArray) frames =

@@ -1,4 +1,4 @@
-foreach name : ['test-folds', 'test-objects', 'test-properties']
+foreach name : ['test-border', 'test-folds', 'test-objects', 'test-properties']
   test(
     name,
     executable(name, name + '.c', 'synthetic.c', dependencies: core),

@@ -105,6 +105,18 @@ static void test_subject_cut_off_by_the_frame_stands_upright(void) {
   g_assert_cmpfloat(1 / head, <, 4);
 }
 
+static void test_bush_goes_on_below_the_frame(void) {
+  const Panel bush = {-2, -2.5, 0.5, -2.5, 1.2, POPUP_LABEL_VEGETATION};
+  g_autoptr(Synthetic) truth = synthetic_new((Panel[]){WALL, bush}, 2, WIDTH, HEIGHT, HORIZON, 60);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  PopupCamera wider = scene->camera;
+  wider.half_height *= 1.2;
+  g_autofree float *inverse = popup_render_inverse_depth(scene, &wider, WIDTH, HEIGHT);
+  const int within_frame = HEIGHT * 8 / 10 * WIDTH + 20,
+            below_frame = HEIGHT * 96 / 100 * WIDTH + 20;
+  g_assert_cmpfloat_with_epsilon(inverse[below_frame] / inverse[within_frame], 1, 0.03);
+}
+
 static void test_wall_with_hidden_foot_faces_its_vanishing_point(void) {
   const Panel wall = {-9, -12, 14, -26, 9, POPUP_LABEL_STRUCTURE};
   const Panel hedge = {-20, -8, 20, -8, 1.3, POPUP_LABEL_VEGETATION};
@@ -184,6 +196,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/objects/no-hole", test_moved_camera_sees_no_hole);
   g_test_add_func("/objects/crown", test_crown_stays_with_its_trunk);
   g_test_add_func("/objects/cut-off", test_subject_cut_off_by_the_frame_stands_upright);
+  g_test_add_func("/objects/below-frame", test_bush_goes_on_below_the_frame);
   g_test_add_func("/objects/hidden-foot", test_wall_with_hidden_foot_faces_its_vanishing_point);
   g_test_add_func("/objects/hills", test_hills_are_a_far_backdrop);
   g_test_add_func("/objects/loose-tip", test_loose_tip_stays_with_its_tower);
