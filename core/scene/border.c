@@ -3,10 +3,11 @@
 #include "image/plane.h"
 #include "scene/mask.h"
 
-#define MAX_WIDTH 0.05    /* of the photo's size across it */
-#define LINES_ACROSS 1000 /* larger photos are read in steps of several pixels */
-#define SAMPLES 64        /* along a side, less its corners */
-#define BLUR 2            /* lines that its inner edge takes */
+#define MAX_WIDTH 0.08      /* of the photo's size across it */
+#define MAX_LONE_WIDTH 0.02 /* on one side only, a wider band may be sky over a flat roof */
+#define LINES_ACROSS 1000   /* larger photos are read in steps of several pixels */
+#define SAMPLES 64          /* along a side, less its corners */
+#define BLUR 2              /* lines that its inner edge takes */
 
 /* In levels of brightness. */
 #define MIN_WHITE 210
@@ -76,7 +77,9 @@ static double find_width(const PopupImage *photo, Side side) {
 gboolean popup_border_find(const PopupImage *photo, PopupBorder *border) {
   *border = (PopupBorder){find_width(photo, LEFT), find_width(photo, TOP), find_width(photo, RIGHT),
                           find_width(photo, BOTTOM)};
-  return border->left + border->top + border->right + border->bottom > 0;
+  double widest = fmax(fmax(border->left, border->right), fmax(border->top, border->bottom));
+  gboolean lone = border->left + border->top + border->right + border->bottom == widest;
+  return widest > 0 && (!lone || widest <= MAX_LONE_WIDTH);
 }
 
 static PopupBox inside(PopupBorder border, const PopupImage *image) {

@@ -104,19 +104,24 @@ static PopupImage *erode(const PopupImage *labels, int radius) {
   return cores;
 }
 
-/* Specks in the sky are the tips of something, and would be left behind when the camera moves. */
+/* Specks in the sky are the tips of something, and would be left behind when the camera moves.
+ * Going upward, each piece of a broken pole finds the one below it. */
 static void adopt_strays(PopupLayout *layout, const PopupImage *labels) {
   g_autoptr(GArray) runs = popup_components_find(layout->owners);
   g_autofree guint8 *walls = g_new0(guint8, runs->len);
-  for (int i = 0; i < (int)runs->len; i++) {
-    PopupRun run = g_array_index(runs, PopupRun, i);
+  g_autofree guint8 *sought = g_new0(guint8, runs->len);
+  for (int i = (int)runs->len - 1; i >= 0; i--) {
+    PopupRun run = g_array_index(runs, PopupRun, i),
+             top = g_array_index(runs, PopupRun, run.component);
     guint8 *owner = popup_image_at(layout->owners, run.left, run.y);
     if (*owner != OPEN)
       continue;
-    gboolean in_sky = run.y == 0 || owner[-layout->owners->width] == POPUP_SKY;
-    if (run.component == i && in_sky &&
-        *popup_image_at(labels, run.left, run.y) != POPUP_LABEL_GROUND)
-      walls[i] = popup_layout_wall_near(layout, run.left, run.y, POPUP_NO_SURFACE);
+    gboolean in_sky =
+        top.y == 0 || *popup_image_at(layout->owners, top.left, top.y - 1) == POPUP_SKY;
+    if (!sought[run.component] && in_sky &&
+        *popup_image_at(labels, top.left, top.y) != POPUP_LABEL_GROUND)
+      walls[run.component] = popup_layout_wall_near(layout, run.left, run.y, POPUP_NO_SURFACE);
+    sought[run.component] = TRUE;
     if (walls[run.component])
       memset(owner, walls[run.component], run.right - run.left);
   }
