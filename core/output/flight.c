@@ -8,7 +8,7 @@
 #include "output/render.h"
 #include "output/view.h"
 
-#define MAX_YAW 9.0     /* degrees to either side */
+#define MAX_YAW 9.0      /* degrees to either side */
 #define MAX_PARALLAX 0.2 /* of the frame's width, between the nearest things and the sky */
 #define RISE 0.5         /* of the yaw, at the top of an orbit */
 #define DOLLY_REACH 0.4  /* of the way to the nearest things */

@@ -189,8 +189,7 @@ static void sink_at_frame(PopupLayout *layout, int wall, const PopupProfile *pro
     while (x <= profile->last && columns[x].below == POPUP_NO_SURFACE)
       x++;
     for (int i = first; i < x; i++) {
-      double inset =
-          fmin(first > 0 ? i - first : INFINITY, x < layout->level.width ? x - i : INFINITY);
+      int inset = MIN(first > 0 ? i - first : G_MAXINT, x < layout->level.width ? x - i : G_MAXINT);
       double sunk =
           fmin(columns[i].bottom + SINKING_SLOPE * inset, BELOW_FRAME * columns[i].bottom);
       popup_polyline_add(foot, i, fmax(popup_foot_at(old, i), sunk));

@@ -46,13 +46,7 @@ static PopupScene *time_model(const PopupLabeller *labeller, const PopupImage *p
   lap(&watch, "analysis");
   g_autoptr(PopupImage) labels = popup_label_photo(photo, analysis, NULL, TRUE, NULL, error);
   lap(&watch, "labels");
-  PopupSceneInput input = {.photo = photo,
-                           .labels = labels,
-                           .perspective = analysis->perspective,
-                           .camera_height = POPUP_DEFAULT_CAMERA_HEIGHT,
-                           .max_texture_size = POPUP_DEFAULT_TEXTURE_SIZE,
-                           .sky = TRUE,
-                           .fill = TRUE};
+  PopupSceneInput input = popup_scene_input_default(photo, labels, analysis->perspective);
   g_autoptr(PopupScene) scene = popup_scene_build(&input, NULL, error);
   if (!scene)
     return NULL;

@@ -43,13 +43,8 @@ static GBytes *patched_parasite(int width, int height, const guint8 *patches, gs
 static void build(const PopupAnalysis *analysis) {
   g_autoptr(PopupImage) photo = popup_fuzz_photo();
   g_autoptr(PopupImage) labels = popup_label_photo(photo, analysis, NULL, TRUE, NULL, NULL);
-  PopupSceneInput input = {.photo = photo,
-                           .labels = labels,
-                           .perspective = analysis->perspective,
-                           .camera_height = POPUP_DEFAULT_CAMERA_HEIGHT,
-                           .max_texture_size = POPUP_MIN_TEXTURE_SIZE,
-                           .sky = TRUE,
-                           .fill = TRUE};
+  PopupSceneInput input = popup_scene_input_default(photo, labels, analysis->perspective);
+  input.max_texture_size = POPUP_MIN_TEXTURE_SIZE;
   g_autoptr(PopupScene) scene = popup_scene_build(&input, NULL, NULL);
   for (guint m = 0; scene && m < scene->meshes->len; m++) {
     const GArray *vertices = ((const PopupMesh *)scene->meshes->pdata[m])->vertices;
