@@ -16,6 +16,7 @@
 #define MIN_REPEATED 0.08
 #define TWIN_RISE 0.4
 #define MIN_TWIN_RISE 0.03
+#define MIN_CUT_SHARE 0.5 /* of an object's height, for it to count as cut by the frame */
 
 /* The nearness from which land counts as far, in parts of that of the last ground in sight. */
 #define FAR_LAND 0.65
@@ -252,12 +253,22 @@ static int top_of_column(const PopupExtent *extent, int x) {
   return y;
 }
 
-/* A twin of something tall would catch the eye, and so would the twin of an object. */
+static int height_of_column(const PopupExtent *extent, int x) {
+  int height = 0;
+  for (int y = extent->box.top; y < extent->box.bottom; y++)
+    height += *popup_image_at(extent->covered, x, y);
+  return height;
+}
+
+/* A twin of something tall would catch the eye, and so would the twin of a whole object. One that
+ * the frame cuts through looks better completed by its reflection than ending in a straight line.
+ */
 static int repeated_width(const PopupExtent *extent, const PopupLayout *layout, gboolean right) {
   const PopupBox box = extent->box;
   const int width = layout->level.width, edge = right ? width - 1 : 0;
   if ((right ? box.right < width : box.left > 0) ||
-      layout->surfaces[extent->surface].kind == POPUP_LABEL_OBJECT)
+      (layout->surfaces[extent->surface].kind == POPUP_LABEL_OBJECT &&
+       height_of_column(extent, edge) < MIN_CUT_SHARE * (box.bottom - box.top)))
     return 0;
   int top = top_of_column(extent, edge);
   double limit = top - TWIN_RISE * (box.bottom - top) - MIN_TWIN_RISE * layout->level.diagonal;

@@ -24,8 +24,9 @@
 /* A patch is made lighter or darker by at most this many levels to suit its place. */
 #define MAX_TINT 24
 
-/* What a pixel of the grid holds so far, as the weight of its vote. */
-enum { SMOOTH = 1, PAINTED = 5, GENUINE = 8 };
+/* What a pixel of the grid holds so far, as the weight of its vote. Beside an object, a genuine one
+ * may be a hand or a hat that its label missed, so it is never copied. */
+enum { SMOOTH = 1, SUSPECT = 3, PAINTED = 5, GENUINE = 8 };
 
 /* Takes a step about a patch's centre to a place about its source. */
 typedef struct {
@@ -275,17 +276,30 @@ static void paint_patch(const Quilt *quilt, const Search *search) {
     }
 }
 
+static gboolean holds_another_object(const Quilt *quilt, PopupBox box) {
+  const PopupLayout *layout = quilt->layout;
+  for (int y = box.top; y < box.bottom; y++) {
+    const guint8 *row = popup_image_at(layout->owners, 0, y);
+    for (int x = box.left; x < box.right; x = popup_run_end(row, x, box.right))
+      if (row[x] != quilt->surface && layout->surfaces[row[x]].kind == POPUP_LABEL_OBJECT)
+        return TRUE;
+  }
+  return FALSE;
+}
+
 /* Sets the states of a cell's pixels, and queues the cell if it lies on the edge of a hole. */
 static void survey_cell(Quilt *quilt, const PopupExtent *extent, int index, GArray *queue) {
   int left = quilt->box.left + index % quilt->columns * quilt->spacing;
   int top = quilt->box.top + index / quilt->columns * quilt->spacing;
   int right = MIN(left + quilt->spacing, quilt->box.right), genuine = 0, hidden = 0;
-  for (int y = top; y < MIN(top + quilt->spacing, quilt->box.bottom); y++) {
+  int bottom = MIN(top + quilt->spacing, quilt->box.bottom);
+  gboolean suspect = holds_another_object(quilt, (PopupBox){left, top, right, bottom});
+  for (int y = top; y < bottom; y++) {
     const guint8 *is_genuine = popup_image_at(extent->genuine, 0, y);
     const guint8 *covered = popup_image_at(extent->covered, 0, y);
     guint8 *states = popup_image_at(quilt->states, 0, y);
     for (int x = left; x < right; x++) {
-      states[x] = is_genuine[x] ? GENUINE : SMOOTH;
+      states[x] = !is_genuine[x] ? SMOOTH : suspect ? SUSPECT : GENUINE;
       genuine += is_genuine[x];
       hidden += covered[x] > is_genuine[x];
     }
@@ -296,7 +310,7 @@ static void survey_cell(Quilt *quilt, const PopupExtent *extent, int index, GArr
   cell->queued = genuine > 0;
   if (cell->queued)
     g_array_append_val(queue, index);
-  if (3 * genuine > quilt->spacing * quilt->spacing)
+  if (!suspect && 3 * genuine > quilt->spacing * quilt->spacing)
     g_array_append_val(quilt->sources, cell->centre);
 }
 
