@@ -31,6 +31,7 @@ static const Habit ROW = {.gap = 0.04, .min_overhang = 0.03, .overhang = 0.3, .t
 
 /* Objects this much wider than tall are a row of things, which may well recede. */
 #define ROW_ASPECT 1.5
+#define WHEELBASE 1.5 /* heights */
 
 /* What ends this near the horizon may be a crown, which reaches this part of its height beyond
  * its trunk. */
@@ -84,11 +85,11 @@ static gboolean fill_gaps(double *y, const PopupColumn *columns, int count, doub
   return known >= 0;
 }
 
-/* Draws a straight line over every dip that is at most `gap` wide. */
-static void bridge_dips(double *y, int count, int gap) {
+/* Draws a straight line over every dip that is at most `gap` wide and `ratio` times as far. */
+static void bridge_dips(double *y, int count, int gap, double ratio) {
   for (int from = 0, to; from + 1 < count; from = to) {
     to = from + 1;
-    for (int x = from + 2; x < count && x <= from + gap; x++)
+    for (int x = from + 2; x < count && x <= from + gap && y[x - 1] * ratio > y[from]; x++)
       if ((y[x] - y[from]) * (to - from) > (y[to] - y[from]) * (x - from))
         to = x;
     if (fabs(y[to] - y[from]) > JUMP_SLOPE / 3 * (to - from))
@@ -208,12 +209,15 @@ GPtrArray *popup_drape_fit(const PopupProfile *profile, PopupLabel kind, const P
   for (int x = 0; x < count; x++)
     y[x] = fmax(fmax(y[x], columns[x].bottom), level->far_line);
 
-  gboolean wide = count > ROW_ASPECT * popup_profile_height(profile, profile->first, profile->last);
+  double height = popup_profile_height(profile, profile->first, profile->last);
+  gboolean wide = count > ROW_ASPECT * height;
   const Habit *habit = kind == POPUP_LABEL_TERRAIN      ? &ROCK
                        : kind == POPUP_LABEL_VEGETATION ? &PLANT
                        : wide                           ? &ROW
                                                         : &FIGURE;
-  bridge_dips(y, count, (int)(habit->gap * level->diagonal));
+  bridge_dips(y, count, (int)(habit->gap * level->diagonal), INFINITY);
+  if (kind == POPUP_LABEL_OBJECT) /* a car does not fold between its wheels */
+    bridge_dips(y, count, (int)(WHEELBASE * height), MIN_FIGURE_RATIO);
   g_autoptr(GArray) stretches = find_stretches(y, count, level);
   drop_overhangs(stretches, profile, habit, level);
 

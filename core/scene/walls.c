@@ -63,8 +63,20 @@ static void fold_and_cut(PopupLayout *layout, const GArray *user_folds, double s
   }
 }
 
+/* The levelled y up to which the ground shows below a wall, which must stand beyond that. */
+static double end_of_ground(const PopupProfile *ground, const PopupProfile *wall) {
+  g_autoptr(GArray) tops = g_array_new(FALSE, FALSE, sizeof(double));
+  for (int x = wall->first; ground->area && x <= wall->last; x++) {
+    double top = ground->columns[x].top;
+    if (isfinite(top))
+      g_array_append_val(tops, top);
+  }
+  return tops->len ? popup_quantile(tops, 0.1) : INFINITY;
+}
+
 /* The foot of a wall that rests on others, or NULL while none of those stands. */
-static GArray *guess_foot(const PopupLayout *layout, int region, const PopupProfile *profile) {
+static GArray *guess_foot(const PopupLayout *layout, const PopupCensus *census, int region) {
+  const PopupProfile *profile = &census->profiles[region];
   g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(double));
   double lowest = layout->level.far_line;
   PopupLabel kind = layout->surfaces[region].kind;
@@ -88,6 +100,8 @@ static GArray *guess_foot(const PopupLayout *layout, int region, const PopupProf
   if (guesses->len == 0)
     return NULL;
   double y = popup_quantile(guesses, kind == POPUP_LABEL_STRUCTURE ? 0.05 : 0.6);
+  if (kind != POPUP_LABEL_OBJECT)
+    y = fmin(y, end_of_ground(&census->profiles[POPUP_GROUND], profile));
   return popup_foot_new_level(profile->first, profile->last + 1, fmax(y, lowest));
 }
 
@@ -97,7 +111,7 @@ static void stand_footless(PopupLayout *layout, const PopupCensus *census) {
     progress = FALSE;
     for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
       if (census->profiles[s].area && !surfaces[s].foot) {
-        surfaces[s].foot = guess_foot(layout, s, &census->profiles[s]);
+        surfaces[s].foot = guess_foot(layout, census, s);
         progress |= surfaces[s].foot != NULL;
       }
   }
