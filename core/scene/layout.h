@@ -22,6 +22,10 @@ typedef struct {
   gboolean by_user; /* the user cut or folded it, so it is never joined to another such */
 } PopupSurface;
 
+static inline gboolean popup_has_straight_sides(PopupLabel kind) {
+  return kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL;
+}
+
 typedef struct {
   PopupLevel level;
   PopupImage *photo;  /* at the grid's size */

@@ -23,6 +23,7 @@ core_sources += files(
   'scene.c',
   'sheet.c',
   'silhouette.c',
+  'sink.c',
   'texture.c',
   'triangles.c',
   'user-folds.c',

@@ -6,6 +6,7 @@
 #include "scene/facing.h"
 #include "scene/fold.h"
 #include "scene/merge.h"
+#include "scene/sink.h"
 #include "scene/user-folds.h"
 
 /* The nearness of a wall whose foot is hidden, as a part of that of what hides it. */
@@ -15,10 +16,6 @@
 #define JUST_IN_FRONT 1.03
 #define RAISED_VIEW 0.17 /* a tangent */
 
-/* What the frame cuts off is this much nearer than its bottom edge, if that is filled. */
-#define BELOW_FRAME 1.2
-#define SINKING_SLOPE 0.6
-
 /* A wall with nothing under it stands this many camera heights away. */
 #define UNSUPPORTED_DISTANCE 12
 
@@ -27,10 +24,6 @@
 
 /* A strip of ground up to this high, in diagonals, between a wall and its fold goes on the wall. */
 #define MAX_HEM 0.025
-
-static gboolean has_straight_sides(PopupLabel kind) {
-  return kind == POPUP_LABEL_STRUCTURE || kind == POPUP_LABEL_VERTICAL;
-}
 
 /* The levelled column of the best vanishing point within the frame, or NAN. */
 static double find_street(const PopupLevel *level, const PopupPerspective *perspective) {
@@ -45,7 +38,7 @@ static double find_street(const PopupLevel *level, const PopupPerspective *persp
 static GPtrArray *fit_feet(const PopupLayout *layout, int region, const PopupProfile *profile,
                            double street_x) {
   PopupLabel kind = layout->surfaces[region].kind;
-  if (has_straight_sides(kind))
+  if (popup_has_straight_sides(kind))
     return popup_fold_fit(profile, &layout->level);
   return popup_drape_fit(profile, kind, &layout->level, street_x);
 }
@@ -146,7 +139,7 @@ static void step_forward(PopupLayout *layout, const PopupCensus *census, int obj
   const PopupProfile *profile = &census->profiles[object];
   g_autoptr(GArray) old = layout->surfaces[object].foot;
   GArray *foot = layout->surfaces[object].foot = popup_polyline_new();
-  double factor = fill && profile->box.bottom == layout->owners->height ? BELOW_FRAME : 1,
+  double factor = fill && profile->box.bottom == layout->owners->height ? POPUP_BELOW_FRAME : 1,
          behind = 0;
   for (int x = profile->first; x <= profile->last + 1; x++) {
     double here = foot_behind(layout, census, object, MIN(x, profile->last));
@@ -185,35 +178,6 @@ static void hem(PopupLayout *layout, int wall, const PopupProfile *profile) {
   }
 }
 
-/* With no ground in sight, the walls' reflections must fill the bottom of a moved view. */
-static void sink_feet(PopupLayout *layout) {
-  for (int s = POPUP_BACKDROP; s < layout->count; s++)
-    for (guint i = 0; layout->surfaces[s].foot && i < layout->surfaces[s].foot->len; i++)
-      popup_polyline_points(layout->surfaces[s].foot)[i].y *= BELOW_FRAME;
-}
-
-/* A rock or a bush that leaves by the bottom of the frame goes on below it, or a moved camera would
- * see it end in a straight line. */
-static void sink_at_frame(PopupLayout *layout, int wall, const PopupProfile *profile) {
-  g_autoptr(GArray) old = layout->surfaces[wall].foot;
-  GArray *foot = layout->surfaces[wall].foot = popup_polyline_new();
-  const PopupColumn *columns = profile->columns;
-  for (int x = profile->first; x <= profile->last;) {
-    int first = x;
-    while (x <= profile->last && columns[x].below == POPUP_NO_SURFACE)
-      x++;
-    for (int i = first; i < x; i++) {
-      int inset = MIN(first > 0 ? i - first : G_MAXINT, x < layout->level.width ? x - i : G_MAXINT);
-      double sunk =
-          fmin(columns[i].bottom + SINKING_SLOPE * inset, BELOW_FRAME * columns[i].bottom);
-      popup_polyline_add(foot, i, fmax(popup_foot_at(old, i), sunk));
-    }
-    popup_polyline_add(foot, x, popup_foot_at(old, x));
-    x++;
-  }
-  popup_polyline_simplify(foot, 0.5);
-}
-
 static void hang_sky(PopupLayout *layout, const PopupCensus *census) {
   double farthest = INFINITY;
   const PopupProfile *ground = &census->profiles[POPUP_GROUND];
@@ -234,19 +198,18 @@ void popup_walls_raise(PopupLayout *layout, const PopupSceneInput *input) {
   g_autoptr(PopupCensus) parts = popup_census_new(layout);
   stand_footless(layout, parts);
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
-    if (parts->profiles[s].area && has_straight_sides(layout->surfaces[s].kind) &&
+    if (parts->profiles[s].area && popup_has_straight_sides(layout->surfaces[s].kind) &&
         !layout->surfaces[s].by_user)
       popup_facing_refit(layout, s, &parts->profiles[s], &input->perspective);
   popup_merge_level(layout);
 
   g_autoptr(PopupCensus) census = popup_census_new(layout);
   if (input->fill && !census->profiles[POPUP_GROUND].area && user_folds->len == 0)
-    sink_feet(layout);
+    popup_sink_all_feet(layout);
   for (int s = POPUP_FIRST_REGION; input->fill && s < layout->count; s++)
     if (census->profiles[s].box.bottom == layout->owners->height && !layout->surfaces[s].by_user &&
-        (layout->surfaces[s].kind == POPUP_LABEL_VEGETATION ||
-         layout->surfaces[s].kind == POPUP_LABEL_TERRAIN))
-      sink_at_frame(layout, s, &census->profiles[s]);
+        layout->surfaces[s].kind != POPUP_LABEL_OBJECT)
+      popup_sink_foot_at_frame(layout, s, &census->profiles[s]);
   for (int s = POPUP_FIRST_REGION; s < layout->count; s++)
     if (census->profiles[s].area && layout->surfaces[s].kind == POPUP_LABEL_OBJECT &&
         !layout->surfaces[s].by_user)
