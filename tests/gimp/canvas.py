@@ -1,12 +1,11 @@
 """An image that is open in GIMP, with the things that tests do to it."""
 
 import itertools
-from contextlib import suppress
 
 import numpy as np
 from pictures import Model
 from PIL import Image
-from script_fu import SchemeError, Symbol
+from script_fu import Symbol
 
 LABELS, CORRECTIONS = "Pop-up labels", "Pop-up corrections"
 BATCH = Symbol("RUN-NONINTERACTIVE")
@@ -63,13 +62,6 @@ class Canvas:
         return ids[1:]
 
     def guides(self):
-        """A window of the plug-in's may replace a guide while they are being listed."""
-        for _ in range(5):
-            with suppress(SchemeError):
-                return self._list_guides()
-        return self._list_guides()
-
-    def _list_guides(self):
         return sorted(map(self.get_guide_position, self.guide_ids()))
 
     def guide_at(self, position):

@@ -4,19 +4,24 @@ import os
 import re
 import subprocess
 import time
+from contextlib import suppress
 
 from PIL import ImageGrab
-from script_fu import Gimp
+from script_fu import Gimp, SchemeError
 
 SCREEN = "1600x1100x24"
 
 
 def wait_for(condition, patience=20):
-    """Returns the condition's first true value."""
+    """Returns the condition's first true value. It may ask about an item that has just gone."""
     deadline = time.monotonic() + patience
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it did not happen in time"
+    while time.monotonic() < deadline:
+        with suppress(SchemeError):
+            if value := condition():
+                return value
         time.sleep(0.05)
+    value = condition()
+    assert value, "it did not happen in time"
     return value
 
 

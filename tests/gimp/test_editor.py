@@ -8,7 +8,6 @@ from canvas import CORRECTIONS, LABELS
 from desktop import wait_for
 from editor_window import TITLE, EditorWindow
 from pictures import BRICK, GROUND, HEIGHT, HOUSE, OBJECT, SKY, VERTICAL, Model
-from script_fu import SchemeError
 
 USER_COLOUR = [10, 20, 30]
 LAWN = (60, 300)
@@ -53,7 +52,7 @@ class Session:
         try:
             (stroke,) = self.gimp.gimp_path_get_strokes(path)
             points = self.gimp.gimp_path_stroke_get_points(path, stroke)[1]
-        except (ValueError, SchemeError):
+        except ValueError:
             return None
         return (points[1] + points[-1]) / 2
 
