@@ -6,9 +6,9 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="only training needs PyTorch")
 
-from network import student, training, views  # noqa: E402
+from network import marks, student, training, views  # noqa: E402
 from network.export import export  # noqa: E402
-from network.photos import CLASSES, GROUND, SKY  # noqa: E402
+from network.photos import CLASSES, GROUND, OBJECT, SKY  # noqa: E402
 from network.teacher import HINTS, Lesson  # noqa: E402
 
 HORIZON = (0.4, 0.55)
@@ -35,6 +35,17 @@ def test_horizon_and_classes_follow_the_crop(frame):
         expected = (frame[0] / 2 + height + slope * x).clamp(0, frame[0])
         assert (view.colours[0].sum(0) - expected).abs().max() < 2.5
         assert (view.classes[SKY].mean() - view.colours.mean()).abs() < 0.02
+
+
+def test_a_later_mark_overrules_an_earlier_one(monkeypatch):
+    whole = {"left": "0", "top": "0", "right": "100", "bottom": "50", "labels": "3 7"}
+    corner = whole | {"left": "75", "labels": "1"}
+    monkeypatch.setattr(marks, "marks_by_photo", lambda: {"a": [whole, corner]})
+    allowed = marks.allowed_classes("a", 4, 8)
+    assert allowed[:, 1, 5].nonzero().flatten().tolist() == [SKY, OBJECT]
+    assert allowed[:, 1, 6].nonzero().flatten().tolist() == [GROUND]
+    assert allowed[:, 2:].all()
+    assert marks.allowed_classes("b", 4, 8).all()
 
 
 def test_strided_gradient_is_pytorchs():

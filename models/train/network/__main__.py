@@ -10,7 +10,7 @@ from .photos import read_folder
 from .teacher import Lesson, Teacher, features_of
 from .training import save, train
 
-STEPS = 17000
+STEPS = 28000
 
 
 def prepare_lessons(folders: list[Path], seed: int, cache: Path) -> list[Lesson]:

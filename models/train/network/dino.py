@@ -8,10 +8,10 @@ from torch.nn import functional as F
 
 from .photos import normalise
 
-REPOSITORY = "facebook/dinov2-small"
+REPOSITORY = "facebook/dinov2-base"
 PATCH_PX = 14
-WIDTH = 384
-HEADS = 6
+WIDTH = 768
+HEADS = 12
 TAPPED_LAYERS = (8, 11)
 FEATURES = WIDTH * len(TAPPED_LAYERS)
 

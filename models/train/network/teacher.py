@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from .dino import FEATURES, WIDTH, Dino
+from .marks import allowed_classes
 from .photos import (
     CLASS_LABELS,
     CLASSES,
@@ -26,6 +27,8 @@ CELLS = 2  # the label head predicts CELLS x CELLS places in each patch
 UNLABELLED_ZOOM = 1.25  # their outlines come from the teacher alone, so it looks closer
 TRUTH_SHARE = 0.8  # labels are coarse polygons, so the teacher keeps a say
 GUESSED_HORIZON_WEIGHT = 0.4
+FORBIDDEN_LOGIT = 12
+BACKGROUND_KEEPS = 0.6
 PATCHES_PER_STEP = 768
 
 
@@ -51,6 +54,10 @@ def label_shares(labels: Tensor, size: tuple[int, ...]) -> Tensor:
     """The share of each label number in each cell of a grid."""
     planes = labels == torch.arange(LABEL_COUNT).view(-1, 1, 1)
     return F.interpolate(planes[None].float(), size, mode="area")[0]
+
+
+def by_patch(cells: Tensor) -> Tensor:
+    return F.pixel_unshuffle(cells, CELLS).permute(1, 2, 0).contiguous()
 
 
 def level_edge(labels: Tensor) -> tuple[float, float] | None:
@@ -143,13 +150,17 @@ class Teacher:
             rows, columns = grid.shape[:2]
             if photo.labels is not None:
                 shares = label_shares(photo.labels, (rows * CELLS, columns * CELLS))
-                shares = F.pixel_unshuffle(shares, CELLS).permute(1, 2, 0).contiguous()
-                labels.append((photo.source, grid, shares))
+                labels.append((photo.source, grid, by_patch(shares)))
             if horizon := known_horizon(photo):
                 horizons.append((photo.source, grid, horizon_offsets(horizon, rows, columns)))
         if not labels or not horizons:
             raise SystemExit("Training needs some photos with labels, and some with horizons.")
         self.label_head = fit_head(labels, CLASSES * CELLS**2, label_loss, steps)
+        # A second head also learns from the marks, whose choices the first one settles.
+        for photo, grid in zip(photos, features, strict=True):
+            if photo.labels is None and (shares := self.marked_shares(photo, grid)).any():
+                labels.append((photo.source, grid, by_patch(shares)))
+        self.label_head = fit_head(labels, CLASSES * CELLS**2, label_loss, 2 * steps)
         self.horizon_head = fit_head(horizons, 2, offset_loss, steps // 2)
         # Photos without labels are few but varied, so they are sampled more densely.
         sample = torch.cat(
@@ -162,9 +173,23 @@ class Teacher:
         variances, axes = torch.linalg.eigh(sample.T.cov())
         self.axes = axes[:, -HINTS:] / variances[-HINTS:] ** 0.25
 
+    def logits(self, photo: Photo, grid: Tensor) -> Tensor:
+        logits = F.pixel_shuffle(self.label_head(grid.float()).permute(2, 0, 1), CELLS)
+        marked = logits - FORBIDDEN_LOGIT * ~allowed_classes(photo.name, *logits.shape[1:])
+        # What one background loses goes mostly to the others, or objects would swell.
+        lost = logits[:OBJECT].logsumexp(0) - marked[:OBJECT].logsumexp(0)
+        marked[:OBJECT] += BACKGROUND_KEEPS * lost
+        return marked
+
+    def marked_shares(self, photo: Photo, grid: Tensor) -> Tensor:
+        guess = self.logits(photo, grid).softmax(0)
+        shares = torch.zeros(LABEL_COUNT, *guess.shape[1:])
+        shares[CLASS_LABELS, :] = guess * ~allowed_classes(photo.name, *guess.shape[1:]).all(0)
+        return shares
+
     def classes(self, photo: Photo, grid: Tensor) -> Tensor:
         colours = F.avg_pool2d(photo.pixels.contiguous() / 255, 2)
-        logits = F.pixel_shuffle(self.label_head(grid).permute(2, 0, 1), CELLS)
+        logits = self.logits(photo, grid)
         guess = F.interpolate(logits[None].contiguous(), colours.shape[1:], mode="bilinear")[0]
         guess = guess.softmax(0)
         if photo.labels is None:

@@ -16,8 +16,6 @@ BATCH = 8
 ENCODER_RATE = 4e-4
 DECODER_RATE = 2e-3
 WARM_UP_STEPS = 150
-FINISHING_SHARE = 0.02  # of the steps, added at a low rate
-FINISHING_RATE_FACTOR = 0.05
 AVERAGE_STEPS = 250  # the weights that ship are a running mean over about so many
 CHECKPOINT_STEPS = 250
 OBJECT_WEIGHT = 2.0
@@ -71,8 +69,6 @@ def losses(student: Student, batch: View) -> Tensor:
 
 def rate_factor(step: int, steps: int) -> float:
     """Up, level for the first 40% of the steps, then straight down."""
-    if step >= steps:
-        return FINISHING_RATE_FACTOR
     return min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.6)
 
 
@@ -100,8 +96,7 @@ def train(lessons: list[Lesson], steps: int, seed: int, checkpoint: Path) -> Stu
         for model in (average, student)
     )
     recent = []
-    last = steps + int(steps * FINISHING_SHARE)
-    for step in range(first, last):
+    for step in range(first, steps):
         random.seed(f"{seed} {step}")
         torch.manual_seed(random.getrandbits(32))
         for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, DECODER_RATE), strict=True):
@@ -112,7 +107,7 @@ def train(lessons: list[Lesson], steps: int, seed: int, checkpoint: Path) -> Stu
         optimiser.step()
         torch._foreach_lerp_(means, latest, max(1 / AVERAGE_STEPS, 1 / (1 + step / 8)))
         recent.append(loss.detach())
-        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == last:
+        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
             state = {name: part.state_dict() for name, part in parts.items()}
             save({"step": step + 1, **state}, checkpoint)
             labels, hints, horizon = torch.stack(recent).mean(0).tolist()

@@ -16,10 +16,7 @@ from .teacher import HINTS, Lesson
 # Rows and columns, in multiples of 32. The last steps use frames near the plug-in's size.
 SMALL_FRAMES = ((224, 288), (224, 288), (256, 256), (288, 224), (192, 352))
 LARGE_FRAMES = ((288, 384), (288, 384), (320, 320), (384, 288), (256, 416))
-# Shares of the training's steps.
-FLAT_VIEWS_FROM = 0.36
-LARGE_FRAMES_FROM = 0.88
-DRAWINGS_FROM = 1  # only in the finishing steps
+LARGE_FRAMES_FROM = 0.85  # a share of the training's steps
 LUMA = torch.tensor([0.299, 0.587, 0.114])
 
 
@@ -196,8 +193,8 @@ class Views:
             for odds, share in zip(self.odds, objects, strict=True)
         ]
 
-    def view(self, frame: tuple[int, int], progress: float) -> View:
-        if progress >= DRAWINGS_FROM and chance(0.1):
+    def view(self, frame: tuple[int, int]) -> View:
+        if chance(0.012):
             return drawing(frame)
         (lesson,) = random.choices(self.lessons, self.odds)
         closest = max(1.3, min(lesson.pixels.shape[1:]) / 160)
@@ -207,7 +204,7 @@ class Views:
             (donor,) = random.choices(self.lessons, self.donor_odds)
             paste_objects(view, crop_view(donor, frame, log_uniform(1, 1.8)))
         level_snowfields(view)
-        if progress >= FLAT_VIEWS_FROM and chance(0.04):
+        if chance(0.03):
             flatten(view)
         view.colours = develop(view.colours)
         return view
@@ -215,7 +212,7 @@ class Views:
     def batch(self, size: int, progress: float) -> View:
         """Ready for the network: normalised, and with classes at the size of its output."""
         frame = random.choice(LARGE_FRAMES if progress >= LARGE_FRAMES_FROM else SMALL_FRAMES)
-        views = [self.view(frame, progress) for _ in range(size)]
+        views = [self.view(frame) for _ in range(size)]
         colours = torch.stack([normalise(view.colours).bfloat16() for view in views])
         return View(
             colours.contiguous(memory_format=torch.channels_last),
