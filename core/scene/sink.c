@@ -1,5 +1,6 @@
 #include "scene/sink.h"
 
+#define WITHOUT_GROUND 0.12 /* a tangent; there is nothing else to fill a raised view */
 #define SINKING_SLOPE 0.6
 #define FRAME_SLACK 0.01    /* diagonals */
 #define MIN_FRAME_SHARE 0.2 /* of the width */
@@ -7,7 +8,7 @@
 void popup_sink_all_feet(PopupLayout *layout) {
   for (int s = POPUP_BACKDROP; s < layout->count; s++)
     for (guint i = 0; layout->surfaces[s].foot && i < layout->surfaces[s].foot->len; i++)
-      popup_polyline_points(layout->surfaces[s].foot)[i].y *= POPUP_BELOW_FRAME;
+      popup_polyline_points(layout->surfaces[s].foot)[i].y += WITHOUT_GROUND * layout->level.scale;
 }
 
 /* A building's foot may truly run on below the frame. Only one that keeps to it is a guess. */
@@ -37,7 +38,7 @@ void popup_sink_foot_at_frame(PopupLayout *layout, int wall, const PopupProfile 
       double bottom = columns[MIN(x, profile->last)].bottom;
       popup_polyline_add(
           foot, x,
-          sinks ? fmax(y, fmin(bottom + SINKING_SLOPE * inset, POPUP_BELOW_FRAME * bottom)) : y);
+          sinks ? fmax(y, fmin(y + SINKING_SLOPE * inset, POPUP_BELOW_FRAME * bottom)) : y);
     }
   }
   if (!changed)

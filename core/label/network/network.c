@@ -22,7 +22,7 @@ typedef struct {
   double area; /* pixels */
   gboolean mirrored;
 } Look;
-static const Look LOOKS[] = {{512 * 384, FALSE}, {352 * 264, TRUE}};
+static const Look LOOKS[] = {{480 * 360, FALSE}, {384 * 288, TRUE}};
 #define LOOK_COUNT ((int)G_N_ELEMENTS(LOOKS))
 
 static gboolean has_shape(const PopupGraph *graph, int output, int channels, int stride) {
