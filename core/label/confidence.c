@@ -13,6 +13,7 @@ typedef struct {
 } Doubt;
 
 static const Doubt NO_GROUND = {0.05, 0, 0.85};
+static const Doubt ONLY_GROUND = {0.9, 1, 0.4}; /* a floor, or a page on a table */
 /* No certain sky, plant or hill, nor a field that reaches the upper half of the frame. */
 static const Doubt NOTHING_OUTDOORS = {0.02, 0, 0.5};
 static const Doubt CLOSE_UP = {0.35, 0.6, 0.4}; /* objects fill the frame */
@@ -35,5 +36,6 @@ double popup_confidence_find(const PopupImage *likelihoods) {
     objects += pixel[POPUP_LABEL_OBJECT] > 255 / 2;
   }
   return pow(MIN(sureness / area, 1), SURENESS_POWER) * factor(NO_GROUND, ground / area) *
-         factor(NOTHING_OUTDOORS, outdoors / area) * factor(CLOSE_UP, objects / area);
+         factor(ONLY_GROUND, ground / area) * factor(NOTHING_OUTDOORS, outdoors / area) *
+         factor(CLOSE_UP, objects / area);
 }

@@ -29,6 +29,8 @@ static void test_other_subjects(void) {
   double room = confidence_of(ceiling, SURELY(STRUCTURE), SURELY(GROUND), 0.1);
   double portrait = confidence_of(SURELY(SKY), SURELY(VEGETATION), SURELY(GROUND), 0.6);
   double page = confidence_of(SURELY(STRUCTURE), SURELY(STRUCTURE), SURELY(STRUCTURE), 0);
+  double floor_only = confidence_of(SURELY(GROUND), SURELY(GROUND), SURELY(GROUND), 0);
+  g_assert_cmpfloat(floor_only, <, 0.5);
   g_assert_cmpfloat(room, <, 0.5);
   g_assert_cmpfloat(portrait, <, 0.5);
   g_assert_cmpfloat(page, <, 0.5);
