@@ -20,6 +20,6 @@
   </developer>
   <content_rating type="oars-1.1"/>
   <releases>
-    <release version="1.0.0" date="2027-01-03"/>
+    <release version="1.0.0" date="2027-01-04"/>
   </releases>
 </component>
