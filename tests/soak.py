@@ -19,7 +19,8 @@ from card import Card
 SIZE = (320, 240)
 SETTLED = 50  # photos
 MAX_GROWTH = 0.1  # of the memory at that point
-PROCESSES = {"photo-popup": "the plug-in", "gimp-console": "GIMP"}
+# Samples of the plug-in's present use would miss its peaks. GIMP's own peak is at its start.
+PROCESSES = {"photo-popup": ("the plug-in", "VmHWM"), "gimp-console": ("GIMP", "VmRSS")}
 
 
 def add_crops(card, count):
@@ -40,9 +41,9 @@ def memory(session):
         with suppress(OSError, KeyError):
             if os.getsid(int(path.parent.name)) == session:
                 status = dict(line.split(":\t", 1) for line in path.read_text().splitlines())
-                for prefix, name in PROCESSES.items():
+                for prefix, (name, field) in PROCESSES.items():
                     if status["Name"].startswith(prefix):
-                        found[name] = int(status["VmRSS"].split()[0]) / 1024
+                        found[name] = int(status[field].split()[0]) / 1024
     return found
 
 
@@ -88,7 +89,7 @@ def main():
         samples = watch(whole)
         made = list(whole.column("outcome").values()).count("made")
         print(f"{made} of {count} photos in one call, in {time.monotonic() - start:.0f} s")
-        flat = [is_flat(samples, process) for process in PROCESSES.values()]
+        flat = [is_flat(samples, process) for process, _ in PROCESSES.values()]
         watch(resumed, kill_at=count // 2)
         again = len(resumed.written_by(lambda: watch(resumed)))
         same = resumed.contents() == whole.contents()

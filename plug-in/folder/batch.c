@@ -3,6 +3,10 @@
 #include "folder/job.h"
 #include "folder/publish.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 void popup_batch_clear(PopupBatch *batch) {
   g_clear_object(&batch->input);
   g_clear_object(&batch->output);
@@ -52,9 +56,17 @@ static gpointer finish(gpointer data) {
   return error;
 }
 
+/* glibc would move large blocks into its heaps, whose holes then add up over many photos. */
+static void keep_large_blocks_apart(void) {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 256 << 10);
+#endif
+}
+
 /* GIMP decodes a photo on one core, so the photo before it is finished meanwhile. */
 static gboolean run_jobs(const PopupBatch *batch, const GPtrArray *jobs, GPtrArray *records,
                          const PopupBatchWatcher *watcher, GError **error) {
+  keep_large_blocks_apart();
   g_autoptr(GArray) due = find_due(batch, jobs, records);
   g_autoptr(PopupWork) work = NULL;
   GError *fault = NULL;
