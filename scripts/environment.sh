@@ -72,6 +72,18 @@ change_root() {
     --ro-bind-try /etc/resolv.conf /etc/resolv.conf --setenv PATH /usr/sbin:/usr/bin "$@"
 }
 
+# Testing's lists expire within a week, so a dated mirror serves only expired ones. That root accepts
+# them where this machine's own apt is set to. Signatures are checked all the same.
+share_expiry_setting() {
+  local checked=true setting=$root/etc/apt/apt.conf.d/expiry
+  ! has apt-config || eval "$(apt-config shell checked Acquire::Check-Valid-Until/b)"
+  if [[ $checked == false ]]; then
+    echo 'Acquire::Check-Valid-Until "false";' | as_root tee "$setting" >/dev/null
+  else
+    as_root rm -f "$setting"
+  fi
+}
+
 install_in_root() {
   local missing
   [[ -d $root ]] || make_root
@@ -79,6 +91,7 @@ install_in_root() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || confirm "use sudo to install packages in $root"
   echo "Installing in $root: ${missing[*]}" >&2
+  [[ $release != testing ]] || share_expiry_setting
   change_root sh -c "dpkg --configure --pending; $apt_install" sh "${missing[@]}" >"$cache/apt.log" ||
     die "installing failed; see $cache/apt.log"
 }
