@@ -124,7 +124,7 @@ double popup_lens_from_exif(GHashTable *tags, int width, int height) {
 }
 
 double popup_lens_focal_length(double field_of_view, double width) {
-  return width / 2 / tan(field_of_view * POPUP_DEGREE / 2);
+  return field_of_view > 0 ? width / 2 / tan(field_of_view * POPUP_DEGREE / 2) : 0;
 }
 
 double popup_lens_field_of_view(double focal_length, double width) {

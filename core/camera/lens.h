@@ -3,6 +3,15 @@
 
 #include <glib.h>
 
+/* Lengths are in pixels of the photo. With no chance of anything else, `focal_length` is sure. */
+typedef struct {
+  double focal_length;   /* 0 if the tags say nothing */
+  double other_length;   /* what an unclear zoom tag may mean instead, or 0 */
+  double other_chance;   /* that it does */
+  double longer_chance;  /* that the photo is a crop, and the lens longer than either */
+  double shorter_chance; /* that the sensor's size is understated, and the lens shorter */
+} PopupExifLens;
+
 /* `tags` maps Exiv2 names ("Exif.Photo.FocalLength") to their text ("17/4"), and `width` and
  * `height` are the upright photo's. Returns degrees across the width, or 0 if the tags cannot be
  * trusted to say. */

@@ -8,11 +8,14 @@
 /* Lines that are parallel in the world are a family: this, or an index of `vanishing_points`. */
 #define POPUP_FAMILY_UPRIGHT (-1)
 
+/* The numbers are stored. */
 typedef enum {
   POPUP_LENS_PRIOR,
   POPUP_LENS_VANISHING_POINTS,
   POPUP_LENS_EXIF,
   POPUP_LENS_USER,
+  POPUP_LENS_UNSURE_EXIF, /* which may be out of date, though the picture does not overrule it */
+  POPUP_LENS_SOURCE_COUNT,
 } PopupLensSource;
 
 typedef struct {

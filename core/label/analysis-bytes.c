@@ -63,7 +63,7 @@ static gboolean header_is_sound(const Header *header) {
     if (!isfinite(popup_vector_length(header->vanishing_points[i])))
       return FALSE;
   return within(header->width, 1, MAX_SIDE) && within(header->height, 1, MAX_SIDE) &&
-         within(header->lens_source, POPUP_LENS_PRIOR, POPUP_LENS_USER) &&
+         within(header->lens_source, 0, POPUP_LENS_SOURCE_COUNT - 1) &&
          within(header->vanishing_point_count, 0, POPUP_MAX_VANISHING_POINTS) &&
          within(header->confidence, 0, 1) && within(header->horizon_confidence, 0, 1) &&
          within(header->field_of_view, POPUP_MIN_FIELD_OF_VIEW, POPUP_MAX_FIELD_OF_VIEW) &&

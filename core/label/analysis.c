@@ -9,6 +9,7 @@
 #include "label/network/network.h"
 
 #define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
+#define BUILT_IN "/photo-popup/models/"
 
 /* "auto" takes the first that can run here. */
 static const PopupMethod *const METHODS[] = {
@@ -39,7 +40,7 @@ static const PopupMethod *find_method(const char *name, GError **error) {
 
 static GBytes *read_model(const PopupMethod *method, GFile *model, GError **error) {
   if (!model) {
-    g_autofree char *path = g_strdup_printf("/photo-popup/models/%s.model", method->name);
+    g_autofree char *path = g_strdup_printf(BUILT_IN "%s.model", method->name);
     return g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, error);
   }
   g_autoptr(GFileInfo) info =
@@ -102,18 +103,46 @@ void popup_labeller_free(PopupLabeller *labeller) {
   g_free(labeller);
 }
 
-PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
-                             double exif_field_of_view, guint32 seed, const PopupTask *task,
-                             GError **error) {
+char *popup_models_checksum(GFile *model) {
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+  g_checksum_update(checksum, (const guchar *)POPUP_VERSION, -1);
+  g_auto(GStrv) names = g_resources_enumerate_children(BUILT_IN, 0, NULL);
+  g_autoptr(GPtrArray) sorted =
+      g_ptr_array_new_from_null_terminated_array((gpointer *)names, NULL, NULL, NULL);
+  g_ptr_array_sort_values(sorted, (GCompareFunc)g_strcmp0);
+  for (guint i = 0; i < sorted->len; i++) {
+    g_autofree char *path = g_strconcat(BUILT_IN, sorted->pdata[i], NULL);
+    g_autoptr(GBytes) bytes = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+    popup_model_file_add_sum(bytes, checksum);
+  }
+  if (model) {
+    g_autoptr(GBytes) bytes = read_model(NULL, model, NULL);
+    if (!bytes)
+      return NULL;
+    popup_model_file_add_sum(bytes, checksum);
+  }
+  return g_strdup(g_checksum_get_string(checksum));
+}
+
+PopupAnalysis *popup_analyse_tagged(const PopupLabeller *labeller, const PopupImage *photo,
+                                    const PopupExifLens *exif, guint32 seed, const PopupTask *task,
+                                    GError **error) {
   g_assert(photo->channels >= 3);
   PopupEstimate estimate = {0};
   if (!popup_task_advance(task, 0, error) ||
       !labeller->method->run(labeller->model, photo, seed, task, &estimate, error))
     return NULL;
-  g_autoptr(PopupAnalysis) analysis = popup_analysis_new(
-      estimate.likelihoods, popup_perspective_find(photo, &estimate, exif_field_of_view),
-      popup_confidence_find(estimate.likelihoods));
+  g_autoptr(PopupAnalysis) analysis =
+      popup_analysis_new(estimate.likelihoods, popup_perspective_find(photo, &estimate, exif),
+                         popup_confidence_find(estimate.likelihoods));
   return popup_task_advance(task, 1, error) ? g_steal_pointer(&analysis) : NULL;
+}
+
+PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
+                             double field_of_view, guint32 seed, const PopupTask *task,
+                             GError **error) {
+  PopupExifLens lens = {.focal_length = popup_lens_focal_length(field_of_view, photo->width)};
+  return popup_analyse_tagged(labeller, photo, &lens, seed, task, error);
 }
 
 PopupAnalysis *popup_analysis_new(PopupImage *likelihoods, PopupPerspective perspective,

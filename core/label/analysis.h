@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/task.h"
+#include "camera/lens.h"
 #include "camera/perspective.h"
 #include "label/labels.h"
 
@@ -13,6 +14,10 @@ PopupLabeller *popup_labeller_new(const char *method, GFile *model, GError **err
 void popup_labeller_free(PopupLabeller *labeller);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupLabeller, popup_labeller_free)
 
+/* Stands for this release, its built-in models and `model`, which may be NULL. It loads none of
+ * them. NULL if `model` cannot be read. */
+char *popup_models_checksum(GFile *model);
+
 /* A counted reference that never changes. */
 typedef struct {
   /* At the working size, with POPUP_LABEL_COUNT channels that add up to about 255. */
@@ -21,9 +26,13 @@ typedef struct {
   double confidence; /* that the photo gives a good model, 0..1 */
 } PopupAnalysis;
 
-/* `photo` is upright. `exif_field_of_view` is what popup_lens_from_exif() gave, or 0. */
+/* `photo` is upright, and `exif` is what its tags say of the lens. */
+PopupAnalysis *popup_analyse_tagged(const PopupLabeller *labeller, const PopupImage *photo,
+                                    const PopupExifLens *exif, guint32 seed, const PopupTask *task,
+                                    GError **error);
+/* The same with a lens that is known, in degrees across the width, or with 0 for none. */
 PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
-                             double exif_field_of_view, guint32 seed, const PopupTask *task,
+                             double field_of_view, guint32 seed, const PopupTask *task,
                              GError **error);
 /* Takes over the reference to `likelihoods`. */
 PopupAnalysis *popup_analysis_new(PopupImage *likelihoods, PopupPerspective perspective,

@@ -135,10 +135,11 @@ void popup_evidence_add_labels(PopupEvidence *evidence, const PopupEstimate *est
 }
 
 PopupPerspective popup_perspective_find(const PopupImage *photo, const PopupEstimate *estimate,
-                                        double exif_field_of_view) {
+                                        const PopupExifLens *exif) {
   g_autoptr(PopupSegments) segments = popup_segments_find(photo);
   PopupEvidence evidence = popup_evidence_from_segments(segments);
-  evidence.exif_field_of_view = exif_field_of_view;
+  evidence.exif_field_of_view =
+      exif ? popup_lens_field_of_view(exif->focal_length, photo->width) : 0;
   popup_evidence_add_labels(&evidence, estimate);
   return popup_perspective_estimate(&evidence);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/evidence.h"
+#include "camera/lens.h"
 #include "camera/perspective.h"
 #include "label/method.h"
 
@@ -9,6 +10,6 @@
  * segment is trusted. */
 void popup_evidence_add_labels(PopupEvidence *evidence, const PopupEstimate *estimate);
 
-/* The camera from all the evidence. `exif_field_of_view` is in degrees across the width, or 0. */
+/* The camera from all the evidence. `exif` may be NULL. */
 PopupPerspective popup_perspective_find(const PopupImage *photo, const PopupEstimate *estimate,
-                                        double exif_field_of_view);
+                                        const PopupExifLens *exif);

@@ -94,6 +94,12 @@ void popup_model_file_free(PopupModelFile *file) {
   g_free(file);
 }
 
+void popup_model_file_add_sum(GBytes *bytes, GChecksum *checksum) {
+  const Header *header = g_bytes_get_region(bytes, sizeof *header, 0, 1);
+  if (header)
+    g_checksum_update(checksum, header->sum, SUM_SIZE);
+}
+
 const char *popup_model_file_get_method(const PopupModelFile *file) {
   return ((const Header *)g_bytes_get_data(file->bytes, NULL))->method;
 }

@@ -15,6 +15,9 @@ PopupModelFile *popup_model_file_open(GBytes *bytes, GError **error);
 void popup_model_file_free(PopupModelFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupModelFile, popup_model_file_free)
 
+/* Adds the sum that a model's header states to `checksum`, without opening the model. */
+void popup_model_file_add_sum(GBytes *bytes, GChecksum *checksum);
+
 const char *popup_model_file_get_method(const PopupModelFile *file);
 
 /* The section `name` as an array of at least one item, which lives as long as `file`. */

@@ -102,9 +102,9 @@ gboolean popup_document_analyse(PopupDocument *document, const PopupLabeller *la
   g_autoptr(PopupLabeller) own = labeller ? NULL : popup_document_new_labeller(document, error);
   if (!labeller && !own)
     return FALSE;
-  double field_of_view = popup_lens_field_of_view(document->focal_length, document->photo->width);
-  document->analysis = popup_analyse(labeller ? labeller : own, document->photo, field_of_view,
-                                     document->settings->seed, task, error);
+  PopupExifLens lens = {.focal_length = document->focal_length};
+  document->analysis = popup_analyse_tagged(labeller ? labeller : own, document->photo, &lens,
+                                            document->settings->seed, task, error);
   return document->analysis != NULL;
 }
 

@@ -38,7 +38,7 @@ static void test_house(void) {
   g_assert_cmpint(class_at(analysis, 0.5, 0.44), ==, POPUP_LABEL_VERTICAL);
   g_assert_cmpint(class_at(analysis, 0.5, 0.9), ==, POPUP_LABEL_GROUND);
   g_assert_cmpfloat(analysis->perspective.horizon.left, <, 0.66);
-  g_assert_cmpfloat(analysis->perspective.field_of_view, ==, 50);
+  g_assert_cmpfloat_with_epsilon(analysis->perspective.field_of_view, 50, 1e-9);
   g_assert_cmpint(analysis->perspective.lens_source, ==, POPUP_LENS_EXIF);
 }
 
