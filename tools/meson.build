@@ -16,6 +16,12 @@ executable('popup-sheet', 'sheet.c', dependencies: tool_support)
 
 png = dependency('libpng', required: false)
 if png.found()
-  executable('popup-evaluate-depth', 'evaluate-depth.c', dependencies: [tool_support, png])
+  executable(
+    'popup-evaluate-scene',
+    'evaluate-scene.c',
+    'scene-scores.c',
+    'truth.c',
+    dependencies: [tool_support, png],
+  )
 endif
 executable('popup-evaluate-strokes', 'evaluate-strokes.c', dependencies: tool_support)

@@ -70,3 +70,12 @@ PopupImage *popup_image_orient(const PopupImage *image, int orientation) {
 int popup_orientation_invert(int orientation) {
   return orientation == 6 || orientation == 8 ? 14 - orientation : orientation;
 }
+
+PopupImage *popup_image_select(const PopupImage *map, guint8 value) {
+  PopupImage *mask = popup_image_new(map->width, map->height, 1);
+  const guint8 *restrict in = map->pixels;
+  guint8 *restrict out = mask->pixels;
+  for (gsize i = 0, area = popup_image_area(map); i < area; i++)
+    out[i] = in[i] == value ? 255 : 0;
+  return mask;
+}

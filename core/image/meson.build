@@ -1,5 +1,6 @@
 core_sources += files(
   'components.c',
+  'distance.c',
   'field.c',
   'hidden.c',
   'image.c',

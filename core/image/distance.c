@@ -1,0 +1,69 @@
+#include "image/distance.h"
+
+#include <math.h>
+
+/* Leaves in `rows` the row of the nearest set pixel of the same column. */
+static void search_columns(const PopupImage *mask, int *rows) {
+  int width = mask->width, area = (int)popup_image_area(mask);
+  for (int y = 0, i = 0; y < mask->height; y++)
+    for (int x = 0; x < width; x++, i++)
+      rows[i] = mask->pixels[i] ? y : y > 0 ? rows[i - width] : POPUP_NO_PIXEL;
+  for (int y = mask->height - 2, i = area - width - 1; y >= 0; y--)
+    for (int x = 0; x < width; x++, i--)
+      if (rows[i] == POPUP_NO_PIXEL || rows[i + width] - y < y - rows[i])
+        rows[i] = rows[i + width];
+}
+
+/* The squared distance to a column's nearest pixel, along one row. */
+typedef struct {
+  int column, row;
+  double lift;  /* its value at x = 0 */
+  double start; /* from where it is the lowest */
+} Parabola;
+
+static void search_row(int *line, int y, int width, Parabola *envelope) {
+  int count = 0;
+  for (int x = 0; x < width; x++) {
+    if (line[x] == POPUP_NO_PIXEL)
+      continue;
+    Parabola next = {x, line[x], (double)x * x + (double)(line[x] - y) * (line[x] - y), -INFINITY};
+    for (; count > 0; count--) {
+      const Parabola *last = &envelope[count - 1];
+      next.start = (next.lift - last->lift) / (2 * (x - last->column));
+      if (next.start > last->start)
+        break;
+    }
+    envelope[count++] = next;
+  }
+  for (int x = 0, k = 0; count > 0 && x < width; x++) {
+    while (k + 1 < count && envelope[k + 1].start < x)
+      k++;
+    line[x] = envelope[k].row * width + envelope[k].column;
+  }
+}
+
+int *popup_mask_nearest(const PopupImage *mask) {
+  int *nearest = g_new(int, popup_image_area(mask));
+  g_autofree Parabola *envelope = g_new(Parabola, mask->width);
+  search_columns(mask, nearest);
+  for (int y = 0; y < mask->height; y++)
+    search_row(nearest + (gsize)y * mask->width, y, mask->width, envelope);
+  return nearest;
+}
+
+float *popup_mask_depths(const PopupImage *mask, gboolean framed) {
+  g_autoptr(PopupImage) outside = popup_image_new(mask->width, mask->height, 1);
+  for (gsize i = 0; i < popup_image_area(mask); i++)
+    outside->pixels[i] = !mask->pixels[i];
+  g_autofree int *nearest = popup_mask_nearest(outside);
+  float *depths = g_new(float, popup_image_area(mask));
+  for (int y = 0, i = 0; y < mask->height; y++)
+    for (int x = 0; x < mask->width; x++, i++) {
+      int to_frame = MIN(MIN(x + 1, mask->width - x), MIN(y + 1, mask->height - y));
+      depths[i] = nearest[i] == POPUP_NO_PIXEL
+                      ? INFINITY
+                      : sqrtf((float)popup_squared_distance(mask->width, i, nearest[i]));
+      depths[i] = framed ? MIN(depths[i], (float)to_frame) : depths[i];
+    }
+  return depths;
+}
