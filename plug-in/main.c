@@ -1,4 +1,5 @@
 /* The plug-in as GIMP sees it: a list of procedures. */
+#include "document/label-layer.h"
 #include "procedures/procedure.h"
 
 /* Pixels are copied to or from GIMP once, so a larger cache would only hold them twice. */
@@ -16,6 +17,7 @@ static const struct {
     {"plug-in-photo-popup-remove", popup_remove_procedure_new},
     {"file-popup-gltf-export", popup_gltf_procedure_new},
     {"file-popup-vrml-export", popup_vrml_procedure_new},
+    {POPUP_DRAW_LABELS_PROCEDURE, popup_draw_labels_procedure_new},
 };
 
 G_DECLARE_FINAL_TYPE(PopupPlugIn, popup_plug_in, POPUP, PLUG_IN, GimpPlugIn)

@@ -1,8 +1,11 @@
 # These know no GIMP, so unit tests and fuzzers can link them.
 plain_library = static_library(
   'popup-plain',
+  'document/likeness.c',
+  'document/picture-file.c',
   'document/settings.c',
   'document/tags.c',
+  'folder/freshness.c',
   'folder/listing.c',
   'folder/page.c',
   'folder/plan.c',
@@ -15,6 +18,7 @@ plain_library = static_library(
 plain = declare_dependency(link_with: plain_library, include_directories: '.', dependencies: core)
 
 plug_in_sources = files(
+  'document/anchor.c',
   'document/change.c',
   'document/document.c',
   'document/exif.c',
@@ -22,6 +26,7 @@ plug_in_sources = files(
   'document/horizon.c',
   'document/items.c',
   'document/label-layer.c',
+  'document/orientation.c',
   'document/paths.c',
   'document/photo.c',
   'document/sketch.c',
@@ -40,6 +45,7 @@ plug_in_sources = files(
   'folder/load.c',
   'main.c',
   'procedures/depth.c',
+  'procedures/draw-labels.c',
   'procedures/export.c',
   'procedures/fly-through.c',
   'procedures/folder-dialogs.c',

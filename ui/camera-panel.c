@@ -168,6 +168,7 @@ void popup_camera_panel_show(GtkWidget *widget, const PopupNews *news) {
                                                    : _("Found in the photo"));
   set_source(self, LENS, lens == POPUP_LENS_USER,
              lens == POPUP_LENS_EXIF               ? _("From the photo’s EXIF data")
+             : lens == POPUP_LENS_UNSURE_EXIF      ? _("From EXIF, but unsure")
              : lens == POPUP_LENS_VANISHING_POINTS ? _("From lines in the photo")
                                                    : _("A typical lens"));
   set_source(self, HEIGHT, result->own_camera_height, _("Eye level"));

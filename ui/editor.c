@@ -77,6 +77,7 @@ static void show_message(Editor *self, const char *text, gboolean warning) {
                                warning ? GIMP_ICON_DIALOG_WARNING : GIMP_ICON_DIALOG_INFORMATION,
                                GTK_ICON_SIZE_LARGE_TOOLBAR);
   gtk_widget_show(self->bar);
+  g_debug("message: %s", text);
   if (!warning)
     self->notice_timer = g_timeout_add_seconds_once(NOTICE_SECONDS, end_notice, self);
 }

@@ -10,10 +10,18 @@
 #define MAX_EQUIVALENT 3000.0
 #define MIN_SENSOR 2.0 /* mm along the diagonal */
 #define MAX_SMALL_SENSOR 14.0
-#define MAX_SMALL_SENSOR_EQUIVALENT 70.0
+#define APS_C_DIAGONAL 27.1
 #define SENSOR_SLACK 0.05
 #define MAX_ZOOM 100.0
 #define ASPECT_SLACK 0.015 /* of the aspect ratio: sensors have a few spare rows */
+
+#define CROP_CHANCE 0.03 /* of a frame that has a camera's shape, but nothing to vouch for it */
+#define MAIN_LENS 25.0   /* mm on film; most digital zoom starts from about there */
+#define MAIN_LENS_SPREAD 0.15 /* of its log */
+#define OTHER_LENS_ODDS 0.01
+#define ZOOM_HELD_ODDS 0.5 /* that a 35 mm figure has the digital zoom in it */
+/* A small sensor with a lens this long, in mm on film, is as often a shrunk photo as not. */
+#define DOUBTFUL_EQUIVALENT 90.0
 
 /* Frames are compared whichever way up they are. */
 typedef struct {
@@ -24,8 +32,7 @@ static Frame frame_of(double a, double b) {
   return (Frame){MAX(a, b), MIN(a, b)};
 }
 
-/* A number or a fraction. 0 unless it is there, positive and finite. */
-static double get_number(GHashTable *tags, const char *name) {
+double popup_tag_get_number(GHashTable *tags, const char *name) {
   const char *text = g_hash_table_lookup(tags, name);
   if (!text)
     return 0;
@@ -54,73 +61,134 @@ static double sensor_diagonal(Frame frame) {
   return has_aspect(frame, 1) ? hypot(frame.shorter * 4 / 3, frame.shorter) : 0;
 }
 
+static Frame get_frame(GHashTable *tags, const char *width, const char *height) {
+  return frame_of(popup_tag_get_number(tags, width), popup_tag_get_number(tags, height));
+}
+
+static gboolean matches(GHashTable *tags, const char *name, const char *pattern) {
+  const char *text = g_hash_table_lookup(tags, name);
+  return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static double digital_zoom(GHashTable *tags) {
-  double zoom = get_number(tags, "Exif.Photo.DigitalZoomRatio");
+  double zoom = popup_tag_get_number(tags, "Exif.Photo.DigitalZoomRatio");
   return zoom > 1 && zoom < MAX_ZOOM ? zoom : 1;
+}
+
+/* Canon writes each resolution as the sensor's pixels times 1000, over its thousandths of an inch.
+ */
+static double pixels_in_resolution(GHashTable *tags, const char *name) {
+  return matches(tags, name, "^[0-9]{3,5}000/[0-9]{3,4}$")
+             ? g_ascii_strtod(g_hash_table_lookup(tags, name), NULL) / 1000 / digital_zoom(tags)
+             : 0;
+}
+
+/* The camera's own frame, from tags that editors do not rewrite, or none. */
+static Frame find_witness(GHashTable *tags, Frame photo) {
+  Frame related = get_frame(tags, "Exif.Iop.RelatedImageWidth", "Exif.Iop.RelatedImageLength");
+  Frame resolved = frame_of(pixels_in_resolution(tags, "Exif.Photo.FocalPlaneXResolution"),
+                            pixels_in_resolution(tags, "Exif.Photo.FocalPlaneYResolution"));
+  if (related.shorter > 0)
+    return related;
+  /* One that is smaller than the photo comes from a fraction that an editor has reduced. */
+  return resolved.shorter > 0 && resolved.longer >= photo.longer ? resolved : (Frame){0, 0};
 }
 
 static gboolean is_real_lens(double equivalent) {
   return equivalent >= MIN_EQUIVALENT && equivalent <= MAX_EQUIVALENT;
 }
 
-/* The focal length on 35 mm film, or 0. */
-static double stated_equivalent(GHashTable *tags) {
-  double equivalent = get_number(tags, "Exif.Photo.FocalLengthIn35mmFilm");
-  /* Apple's figure has the digital zoom in it already. */
-  gboolean zoomed = g_strcmp0(g_hash_table_lookup(tags, "Exif.Image.Make"), "Apple") == 0;
-  return is_real_lens(equivalent) ? equivalent * (zoomed ? 1 : digital_zoom(tags)) : 0;
+static double odds_of_optical_lens(double equivalent) {
+  double miss = log(equivalent / MAIN_LENS) / MAIN_LENS_SPREAD;
+  return is_real_lens(equivalent) ? exp(-miss * miss / 2) + OTHER_LENS_ODDS : 0;
 }
 
-/* Editors that shrink a photo leave its focal plane resolution behind, which makes the sensor seem
- * smaller and the lens longer. Large sensors come in few sizes; small ones come in any, so there a
- * long lens is not believed. */
-static gboolean is_real_sensor(double diagonal, double equivalent) {
+/* Makers differ. For the others, the likelier reading leaves a usual lens before the zoom. */
+static double chance_that_zoom_is_held(GHashTable *tags, double equivalent, double zoom) {
+  if (matches(tags, "Exif.Image.Make", "^(Apple|Hasselblad|DJI)"))
+    return 1;
+  if (matches(tags, "Exif.Image.Make", "^Google"))
+    return 0;
+  double held = ZOOM_HELD_ODDS * odds_of_optical_lens(equivalent / zoom);
+  return held / (held + odds_of_optical_lens(equivalent));
+}
+
+/* In mm on 35 mm film. */
+static PopupExifLens stated_lens(GHashTable *tags) {
+  double equivalent = popup_tag_get_number(tags, "Exif.Photo.FocalLengthIn35mmFilm");
+  double zoom = digital_zoom(tags);
+  if (!is_real_lens(equivalent))
+    return (PopupExifLens){0};
+  double held = zoom > 1 ? chance_that_zoom_is_held(tags, equivalent, zoom) : 1;
+  return held > 0.5 ? (PopupExifLens){equivalent, equivalent * zoom, .other_chance = 1 - held}
+                    : (PopupExifLens){equivalent * zoom, equivalent, .other_chance = held};
+}
+
+static gboolean is_large_sensor(double diagonal) {
   static const double LARGE[] = {15.9, 21.6, 27.5, 33.8, FILM_DIAGONAL, 55.0, 66.8};
   for (gsize i = 0; i < G_N_ELEMENTS(LARGE); i++)
     if (fabs(diagonal / LARGE[i] - 1) <= SENSOR_SLACK)
       return TRUE;
-  return diagonal >= MIN_SENSOR && diagonal <= MAX_SMALL_SENSOR &&
-         equivalent <= MAX_SMALL_SENSOR_EQUIVALENT;
+  return FALSE;
 }
 
-/* The equivalent from the real focal length and the size of the sensor, whose `diagonal` is in
- * pixels. */
-static double measured_equivalent(GHashTable *tags, double diagonal) {
-  double unit = get_number(tags, "Exif.Photo.FocalPlaneResolutionUnit");
+/* Canon's are the usual cameras with a large sensor and no 35 mm figure. 0 for any other. */
+static double sensor_of_model(GHashTable *tags) {
+  if (matches(tags, "Exif.Image.Model", "EOS[ -](1Ds|1D X|5D|6D|R[P13568]?(m[0-9])?\\b)"))
+    return FILM_DIAGONAL;
+  return matches(tags, "Exif.Image.Model", "\\bEOS\\b") ? APS_C_DIAGONAL : 0;
+}
+
+/* Likewise, from the real focal length and the sensor, whose `diagonal` is in pixels. The
+ * resolution has any digital zoom in it. Editors that shrink a photo leave it behind, so unless the
+ * frame is `witnessed` the sensor may seem too small. Large sensors come in few sizes, and small
+ * ones in any. */
+static PopupExifLens measured_lens(GHashTable *tags, double diagonal, gboolean witnessed) {
+  double unit = popup_tag_get_number(tags, "Exif.Photo.FocalPlaneResolutionUnit");
   double millimetres = unit == 3 ? 10 : unit == 4 ? 1 : unit == 5 ? 0.001 : 25.4;
-  double sensor = diagonal * millimetres / get_number(tags, "Exif.Photo.FocalPlaneXResolution");
-  double equivalent = get_number(tags, "Exif.Photo.FocalLength") * FILM_DIAGONAL / sensor;
-  return is_real_sensor(sensor, equivalent) && is_real_lens(equivalent)
-             ? equivalent * digital_zoom(tags)
-             : 0;
+  double sensor =
+      diagonal * millimetres / popup_tag_get_number(tags, "Exif.Photo.FocalPlaneXResolution");
+  double named = sensor_of_model(tags);
+  if (named > 0 && !(is_large_sensor(sensor) && sensor > named * (1 - SENSOR_SLACK)))
+    sensor = named;
+  double equivalent = popup_tag_get_number(tags, "Exif.Photo.FocalLength") * FILM_DIAGONAL / sensor;
+  gboolean small = sensor * digital_zoom(tags) >= MIN_SENSOR && sensor <= MAX_SMALL_SENSOR;
+  if (!is_real_lens(equivalent) || !(small || is_large_sensor(sensor)))
+    return (PopupExifLens){0};
+  double odds = small && !witnessed ? pow(equivalent / DOUBTFUL_EQUIVALENT, 4) : 0;
+  return (PopupExifLens){equivalent, .shorter_chance = odds / (1 + odds)};
 }
 
-/* The photo's pixels for each recorded one, or 0 after a crop that may have been scaled too. */
-static double find_scale(Frame photo, Frame recorded) {
-  if (has_aspect(photo, recorded.longer / recorded.shorter))
-    return photo.longer / recorded.longer;
-  gboolean trimmed = (photo.longer == recorded.longer && photo.shorter < recorded.shorter) ||
-                     (photo.shorter == recorded.shorter && photo.longer < recorded.longer) ||
-                     photo.longer == recorded.shorter;
-  return trimmed ? 1 : 0;
+static gboolean is_trimmed(Frame photo, Frame recorded) {
+  return (photo.longer == recorded.longer && photo.shorter <= recorded.shorter) ||
+         (photo.shorter == recorded.shorter && photo.longer < recorded.longer) ||
+         photo.longer == recorded.shorter;
 }
 
-double popup_lens_from_exif(GHashTable *tags, int width, int height) {
-  Frame photo = frame_of(width, height);
-  /* Editors rewrite the second pair, and not the first. */
-  Frame recorded = frame_of(get_number(tags, "Exif.Iop.RelatedImageWidth"),
-                            get_number(tags, "Exif.Iop.RelatedImageLength"));
-  if (recorded.shorter == 0)
-    recorded = frame_of(get_number(tags, "Exif.Photo.PixelXDimension"),
-                        get_number(tags, "Exif.Photo.PixelYDimension"));
+PopupExifLens popup_lens_from_exif(GHashTable *tags, int width, int height, gboolean from_file) {
+  Frame photo = frame_of(width, height), recorded = find_witness(tags, photo);
+  gboolean witnessed = recorded.shorter > 0;
+  if (!witnessed)
+    recorded = get_frame(tags, "Exif.Photo.PixelXDimension", "Exif.Photo.PixelYDimension");
   if (recorded.shorter == 0)
     recorded = photo;
   double diagonal = sensor_diagonal(recorded);
-  double equivalent = stated_equivalent(tags);
-  if (equivalent == 0)
-    equivalent = measured_equivalent(tags, diagonal);
-  return popup_lens_field_of_view(
-      equivalent / FILM_DIAGONAL * diagonal * find_scale(photo, recorded), width);
+  PopupExifLens lens = stated_lens(tags);
+  if (lens.focal_length == 0)
+    lens = measured_lens(tags, diagonal, witnessed);
+
+  gboolean scaled =
+      photo.longer != recorded.longer && has_aspect(photo, recorded.longer / recorded.shorter);
+  double scale = scaled ? photo.longer / recorded.longer : is_trimmed(photo, recorded) ? 1 : 0;
+  lens.longer_chance = scaled || !(witnessed || from_file) ? CROP_CHANCE : 0;
+  lens = popup_exif_lens_scale(lens, diagonal * scale / FILM_DIAGONAL);
+  return popup_lens_field_of_view(lens.focal_length, width) > 0 ? lens : (PopupExifLens){0};
+}
+
+PopupExifLens popup_exif_lens_scale(PopupExifLens lens, double factor) {
+  lens.focal_length *= factor;
+  lens.other_length *= factor;
+  return lens;
 }
 
 double popup_lens_focal_length(double field_of_view, double width) {

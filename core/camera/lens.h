@@ -13,9 +13,15 @@ typedef struct {
 } PopupExifLens;
 
 /* `tags` maps Exiv2 names ("Exif.Photo.FocalLength") to their text ("17/4"), and `width` and
- * `height` are the upright photo's. Returns degrees across the width, or 0 if the tags cannot be
- * trusted to say. */
-double popup_lens_from_exif(GHashTable *tags, int width, int height);
+ * `height` are the photo's. GIMP rewrites the recorded size, so only tags that come `from_file` can
+ * vouch for it. */
+PopupExifLens popup_lens_from_exif(GHashTable *tags, int width, int height, gboolean from_file);
+
+/* The same lens in a photo that is `factor` times as large. */
+PopupExifLens popup_exif_lens_scale(PopupExifLens lens, double factor);
+
+/* A number or a fraction. 0 unless it is there, positive and finite. */
+double popup_tag_get_number(GHashTable *tags, const char *name);
 
 /* Between degrees across `width` and a focal length in the same unit as `width`. A focal length of
  * 0, or one that no lens has, gives 0. */

@@ -6,6 +6,7 @@ core_sources += files(
   'evidence.c',
   'hypothesis.c',
   'lens.c',
+  'panorama.c',
   'refine.c',
   'search.c',
   'segments.c',

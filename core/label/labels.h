@@ -32,5 +32,6 @@ const guint8 *popup_label_colour(PopupLabel label);
 /* Writes `count` RGBA pixels. */
 void popup_labels_to_colours(const guint8 *labels, gsize count, guint8 *rgba);
 
-/* Reads `count` RGBA pixels by nearest colour. Mostly transparent ones have no label. */
+/* Reads `count` RGBA pixels. A blend of the colours is the one that it has most of, and any other
+ * colour is the nearest. Mostly transparent pixels have no label. */
 void popup_labels_from_colours(const guint8 *rgba, gsize count, guint8 *labels);

@@ -1,6 +1,9 @@
 #include "output/replace.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 #define MAX_LINKS 16
 
@@ -44,6 +47,17 @@ static GFile *follow_links(GFile *start) {
   return file;
 }
 
+/* Or after a power cut the name might be there without the content. GIO has no call for it. */
+static gboolean flush_to_disk(GFile *file, GError **error) {
+  const char *path = g_file_is_native(file) ? g_file_peek_path(file) : NULL;
+  g_autofd int descriptor = path ? g_open(path, O_WRONLY, 0) : -1;
+  if (descriptor < 0 || g_fsync(descriptor) == 0 || errno == EINVAL) /* some disks cannot */
+    return TRUE;
+  int cause = errno;
+  g_set_error_literal(error, G_IO_ERROR, g_io_error_from_errno(cause), g_strerror(cause));
+  return FALSE;
+}
+
 /* The draft's permissions are set before it holds anything. */
 static gboolean write_draft(GFile *draft, GFile *original, GBytes *content, GError **error) {
   g_file_delete(draft, NULL, NULL);
@@ -56,7 +70,7 @@ static gboolean write_draft(GFile *draft, GFile *original, GBytes *content, GErr
     g_file_set_attributes_from_info(draft, mode, 0, NULL, NULL);
   return g_output_stream_write_all(G_OUTPUT_STREAM(stream), g_bytes_get_data(content, NULL),
                                    g_bytes_get_size(content), NULL, NULL, error) &&
-         g_output_stream_close(G_OUTPUT_STREAM(stream), NULL, error);
+         g_output_stream_close(G_OUTPUT_STREAM(stream), NULL, error) && flush_to_disk(draft, error);
 }
 
 /* A hash stands for the name, which may already be as long as names can be. */
@@ -90,4 +104,16 @@ void popup_file_discard_draft(GFile *file) {
   g_autoptr(GFile) target = follow_links(file);
   g_autoptr(GFile) draft = draft_of(target);
   g_file_delete(draft, NULL, NULL);
+}
+
+gboolean popup_folder_make(GFile *folder, GError **error) {
+  g_autoptr(GFile) parent = g_file_get_parent(folder);
+  if (parent && !g_file_query_exists(parent, NULL) && !popup_folder_make(parent, error))
+    return FALSE;
+  g_autoptr(GError) fault = NULL;
+  if (g_file_make_directory(folder, NULL, &fault) ||
+      g_file_query_file_type(folder, 0, NULL) == G_FILE_TYPE_DIRECTORY)
+    return TRUE;
+  g_propagate_error(error, g_steal_pointer(&fault));
+  return FALSE;
 }

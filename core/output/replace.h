@@ -19,3 +19,6 @@ gboolean popup_file_replace_via(GFile *file, GFile *owner, GBytes *content, GErr
 
 /* Removes the draft that a killed process may have left of `file`. */
 void popup_file_discard_draft(GFile *file);
+
+/* With its parents. Another process may be making the same ones. */
+gboolean popup_folder_make(GFile *folder, GError **error);

@@ -29,8 +29,8 @@ static gboolean add_texture(PopupTextureFiles *files, GBytes *jpeg, GError **err
   gssize stem_length = (gssize)name->len;
   for (g_string_append(name, ".jpg");; g_string_insert_c(name, stem_length, '_')) {
     g_autoptr(GFile) file = g_file_get_child(files->folder, name->str);
-    if (g_file_query_exists(file, NULL)) {
-      g_autoptr(GBytes) content = g_file_load_bytes(file, NULL, NULL, NULL);
+    g_autoptr(GBytes) content = g_file_load_bytes(file, NULL, NULL, NULL);
+    if (content ? g_bytes_get_size(content) > 0 : g_file_query_exists(file, NULL)) {
       if (!content || !g_bytes_equal(content, jpeg))
         continue;
     } else if (popup_file_replace_via(file, files->model, jpeg, error)) {
@@ -69,23 +69,59 @@ gboolean popup_is_texture_file(GFile *file) {
   return content && g_str_has_prefix(content, named);
 }
 
-static void remove_if_left_over(const PopupTextureFiles *files, const char *name) {
-  if (!g_str_has_prefix(name, files->prefix) ||
-      g_ptr_array_find_with_equal_func(files->names, name, g_str_equal, NULL))
-    return;
-  g_autoptr(GFile) file = g_file_get_child(files->folder, name);
-  if (strspn(name + strlen(files->prefix), "0123456789abcdef") == CONTENT_DIGITS &&
-      popup_is_texture_file(file))
-    g_file_delete(file, NULL, NULL);
+static gboolean is_left_over(const PopupTextureFiles *files, const char *name, GFile *file) {
+  return g_str_has_prefix(name, files->prefix) &&
+         !g_ptr_array_find_with_equal_func(files->names, name, g_str_equal, NULL) &&
+         strspn(name + strlen(files->prefix), "0123456789abcdef") == CONTENT_DIGITS &&
+         popup_is_texture_file(file);
+}
+
+/* By its name, or by its first line if it has been renamed to anything. */
+static gboolean is_model(GFile *file, const char *name) {
+  if (g_regex_match_simple("\\.(wrl|vrml|x3dv?)", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    return TRUE;
+  char start[sizeof "#VRML"] = "";
+  g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
+  return stream &&
+         g_input_stream_read_all(G_INPUT_STREAM(stream), start, sizeof start - 1, NULL, NULL,
+                                 NULL) &&
+         g_str_equal(start, "#VRML");
+}
+
+/* Takes the textures that `model` names out of `unused`, and all of them if it cannot be read. */
+static void spare_textures_of(GFile *model, GPtrArray *unused) {
+  g_autofree char *text = NULL;
+  g_file_load_contents(model, NULL, &text, NULL, NULL, NULL);
+  for (guint i = unused->len; i-- > 0;)
+    if (!text || strstr(text, unused->pdata[i]))
+      g_ptr_array_remove_index(unused, i);
 }
 
 void popup_texture_files_commit(PopupTextureFiles *files) {
   g_ptr_array_set_size(files->created, 0);
+  g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GFileEnumerator) children =
-      g_file_enumerate_children(files->folder, G_FILE_ATTRIBUTE_STANDARD_NAME, 0, NULL, NULL);
+      g_file_enumerate_children(files->folder, "standard::name,standard::type", 0, NULL, NULL);
   GFileInfo *info = NULL;
-  while (children && g_file_enumerator_iterate(children, &info, NULL, NULL, NULL) && info)
-    remove_if_left_over(files, g_file_info_get_name(info));
+  GFile *child = NULL;
+  while (children && g_file_enumerator_iterate(children, &info, &child, NULL, NULL) && info) {
+    const char *name = g_file_info_get_name(info);
+    if (is_left_over(files, name, child))
+      g_ptr_array_add(unused, g_strdup(name));
+    else if (g_file_info_get_file_type(info) == G_FILE_TYPE_REGULAR &&
+             !g_str_has_suffix(name, ".jpg"))
+      g_ptr_array_add(others, g_strdup(name));
+  }
+  for (guint i = 0; i < others->len && unused->len > 0; i++) {
+    g_autoptr(GFile) file = g_file_get_child(files->folder, others->pdata[i]);
+    if (is_model(file, others->pdata[i]))
+      spare_textures_of(file, unused);
+  }
+  for (guint i = 0; i < unused->len; i++) {
+    g_autoptr(GFile) file = g_file_get_child(files->folder, unused->pdata[i]);
+    g_file_delete(file, NULL, NULL);
+  }
 }
 
 void popup_texture_files_free(PopupTextureFiles *files) {

@@ -17,7 +17,8 @@ typedef struct {
 /* `jpegs` holds GBytes. */
 PopupTextureFiles *popup_texture_files_write(GFile *model, const GPtrArray *jpegs, GError **error);
 
-/* Keeps the files, and removes those that earlier exports of the model made. */
+/* Keeps the files, and removes those that earlier exports of the model made, unless another model
+ * in the folder uses them. */
 void popup_texture_files_commit(PopupTextureFiles *files);
 
 /* Without a commit, also removes the files that it created. */

@@ -1,7 +1,10 @@
 #include "document/change.h"
 
+#include "document/anchor.h"
+#include "document/exif.h"
 #include "document/items.h"
 #include "document/label-layer.h"
+#include "document/orientation.h"
 #include "document/store.h"
 
 #define LABELS_OPACITY 50 /* per cent */
@@ -12,6 +15,16 @@ static void set_bounds(GimpLayer *layer, const GeglRectangle *wanted) {
                     bounds.y - wanted->y);
 }
 
+/* Its pixels are left unlocked, since a crop would spare them, with the outlines of what it cut
+ * away. The Move tool would take the layer whenever it missed the guide. */
+static void write_labels(const PopupDocument *document, GimpLayer *layer) {
+  g_autoptr(GBytes) tiles =
+      popup_label_tiles_pack(layer, &document->source.frame, document->labels, NULL);
+  popup_label_tiles_write(layer, tiles);
+  gimp_item_set_lock_position(GIMP_ITEM(layer), TRUE);
+  gimp_layer_set_lock_alpha(layer, TRUE);
+}
+
 /* It joins the image only when it is whole, right under the corrections if those are there. */
 static void add_labels_layer(const PopupDocument *document) {
   const PopupPhotoSource *source = &document->source;
@@ -19,8 +32,7 @@ static void add_labels_layer(const PopupDocument *document) {
   gimp_layer_set_opacity(layer, LABELS_OPACITY);
   /* Mixed in linear light, the colours would drown the photo's shadows. */
   gimp_layer_set_composite_space(layer, GIMP_LAYER_COLOR_SPACE_RGB_NON_LINEAR);
-  popup_label_layer_write(layer, &source->frame, document->labels, NULL);
-  gimp_item_set_lock_content(GIMP_ITEM(layer), TRUE);
+  write_labels(document, layer);
   GimpItem *above = popup_item_find(source->image, POPUP_ROLE_CORRECTIONS);
   gimp_image_insert_layer(source->image, layer,
                           above ? GIMP_LAYER(gimp_item_get_parent(above)) : NULL,
@@ -34,25 +46,39 @@ static void refresh_labels_layer(const PopupDocument *document, GimpLayer *layer
   /* Resizing hands the old pixels to the undo history, without a copy and whatever is selected. */
   gimp_layer_resize(layer, 1, 1, 0, 0);
   set_bounds(layer, &document->source.frame.bounds);
-  popup_label_layer_write(layer, &document->source.frame, document->labels, NULL);
-  gimp_item_set_lock_content(GIMP_ITEM(layer), TRUE);
+  write_labels(document, layer);
 }
 
-static GimpLayer *prepare_corrections_layer(GimpImage *image, const GeglRectangle *frame) {
+static void prepare_corrections_layer(GimpImage *image, const GeglRectangle *frame) {
   GimpLayer *layer = popup_item_find(image, POPUP_ROLE_CORRECTIONS);
-  if (!layer)
-    return popup_layer_add(image, POPUP_ROLE_CORRECTIONS, frame, NULL, 0);
+  if (!layer) {
+    popup_layer_add(image, POPUP_ROLE_CORRECTIONS, frame, NULL, 0);
+    return;
+  }
   GeglRectangle bounds = popup_layer_bounds(layer);
   if (!gegl_rectangle_contains(&bounds, frame) && gimp_drawable_has_alpha(GIMP_DRAWABLE(layer))) {
     gegl_rectangle_bounding_box(&bounds, &bounds, frame);
     set_bounds(layer, &bounds);
   }
-  return layer;
+}
+
+/* Returns its size. */
+static double prepare_anchor(PopupDocument *document) {
+  GimpImage *image = document->source.image;
+  if (popup_anchor_get_size(image) == 0) {
+    PopupFrame canvas = popup_canvas_frame(image, &document->source.frame);
+    popup_anchor_add(image, &canvas);
+    /* These were measured against an earlier one, if any. */
+    document->settings->has_lens = FALSE;
+    document->settings->horizon.anchor = (PopupAnchor){0};
+  }
+  return popup_anchor_get_size(image);
 }
 
 void popup_change_horizon(PopupDocument *document, PopupHorizon line, gboolean by_user) {
   const PopupPhotoSource *source = &document->source;
   gimp_image_undo_group_start(source->image);
+  prepare_anchor(document);
   popup_horizon_write(source->image, &source->frame, line, by_user, &document->settings->horizon);
   popup_store_write_settings(source->image, document->settings);
   if (source->chosen)
@@ -66,6 +92,8 @@ void popup_change_labels(PopupDocument *document) {
   gimp_image_undo_group_start(image);
   gimp_context_push();
   gimp_context_set_defaults();
+  g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
+  g_autofree GimpChannel **channels = gimp_image_get_selected_channels(image);
   if (gimp_image_get_base_type(image) != GIMP_RGB)
     gimp_image_convert_rgb(image);
 
@@ -74,25 +102,35 @@ void popup_change_labels(PopupDocument *document) {
     refresh_labels_layer(document, labels);
   else
     add_labels_layer(document);
-  const GimpLayer *selected[] = {prepare_corrections_layer(image, &frame->bounds), NULL};
-  gimp_image_set_selected_layers(image, selected);
+  prepare_corrections_layer(image, &frame->bounds);
+  if (channels && channels[0])
+    gimp_image_set_selected_channels(image, (const GimpChannel **)channels);
+  else if (layers && layers[0])
+    gimp_image_set_selected_layers(image, (const GimpLayer **)layers);
 
-  document->settings->whole_image = !document->source.chosen;
-  document->settings->focal_length =
-      document->focal_length / hypot(frame->bounds.width, frame->bounds.height);
+  PopupSettings *settings = document->settings;
+  settings->whole_image = !document->source.chosen;
+  settings->lens = popup_exif_lens_scale(document->lens, 1 / prepare_anchor(document));
+  settings->has_lens = !frame->is_panorama;
+  settings->unanchored_focal_length = 0;
   popup_change_horizon(document, popup_document_get_perspective(document).horizon,
                        document->horizon.by_user);
-  popup_store_write_analysis(image, document->key, document->analysis);
+  popup_store_write_analysis(image, &document->key, document->analysis);
   gimp_context_pop();
   gimp_image_undo_group_end(image);
 }
 
 static void remove_guide(GimpImage *image) {
   g_autoptr(PopupSettings) settings = popup_store_read_settings(image, NULL, NULL);
-  PopupPhotoSource source;
-  popup_photo_find(&source, image, NULL, NULL, NULL); /* even without a photo, it has a frame */
-  PopupFrame canvas = popup_canvas_frame(image, &source.frame);
-  guint guide = settings ? popup_horizon_read(image, &canvas, &settings->horizon).guide : 0;
+  if (!settings)
+    return;
+  /* Even with no photo in sight, the canvas has a way up. */
+  PopupPhotoSource source = {.image = image};
+  popup_photo_find(&source, NULL, NULL);
+  source.frame = popup_canvas_frame(image, &source.frame);
+  g_autoptr(GHashTable) tags = popup_exif_of_image(image);
+  source.frame.orientation = popup_orientation_find(&source, tags, &settings->horizon);
+  guint guide = popup_horizon_read(image, &source.frame, &settings->horizon).guide;
   if (guide)
     gimp_image_delete_guide(image, guide);
 }

@@ -3,8 +3,8 @@
 
 #include "document/document.h"
 
-/* Adds or refreshes the layers, the horizon and the parasites of a labelled document. Leaves
- * the corrections layer selected. */
+/* Adds or refreshes the layers, the horizon and the parasites of a labelled document. What was
+ * selected stays so. */
 void popup_change_labels(PopupDocument *document);
 
 /* Puts the horizon at `line`, in fractions of the photo. */

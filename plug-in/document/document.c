@@ -2,42 +2,75 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "camera/lens.h"
+#include "document/anchor.h"
 #include "document/exif.h"
 #include "document/label-layer.h"
+#include "document/orientation.h"
 #include "document/paths.h"
 #include "document/stage.h"
-#include "document/store.h"
 #include "label/labelling.h"
 #include "scene/build.h"
 
-static void take_warning(PopupDocument *document, GError *warning) {
-  if (warning) {
-    g_ptr_array_add(document->warnings, g_strdup(warning->message));
-    g_error_free(warning);
-  }
+/* No screen or film is wider than the first shape, and few crops are as wide as the second. */
+#define WIDEST_FLAT 2.4
+#define SURELY_SWEEP 3.0
+#define SWEEP_CONFIDENCE 0.3 /* of what a flat photo would get */
+
+static void warn(PopupDocument *document, const char *message) {
+  g_ptr_array_add(document->warnings, g_strdup(message));
 }
 
-PopupDocument *popup_document_open(GimpImage *image, GimpDrawable **drawables, GimpLayer *left_out,
+static void find_panorama(PopupDocument *document, GHashTable *tags) {
+  PopupFrame *frame = &document->source.frame;
+  PopupFrame whole = {.bounds = document->source.extent, .orientation = frame->orientation};
+  PopupPoint from =
+      popup_frame_from_canvas(&whole, popup_frame_to_canvas(frame, (PopupPoint){0, 0}));
+  PopupPoint to = popup_frame_from_canvas(&whole, popup_frame_to_canvas(frame, (PopupPoint){1, 1}));
+  PopupPanorama panorama;
+  document->has_panorama_tags = popup_panorama_is_tagged(tags);
+  frame->is_panorama = popup_panorama_from_tags(tags, popup_frame_width(&whole),
+                                                popup_frame_height(&whole), from, to, &panorama);
+  if (frame->is_panorama)
+    frame->panorama = panorama;
+}
+
+static gboolean find_photo(PopupDocument *document, GimpImage *image,
+                           const PopupPhotoChoice *choice, GError **error) {
+  PopupSettings *settings = document->settings;
+  PopupPhotoSource *source = &document->source;
+  if (choice->sampling != POPUP_SAMPLE_AS_STORED)
+    settings->sample_merged = choice->sampling == POPUP_SAMPLE_MERGED;
+  *source = (PopupPhotoSource){image, choice->left_out, .sample_merged = settings->sample_merged};
+  if (!popup_photo_find(source,
+                        settings->whole_image && settings->sample_merged ? NULL : choice->drawables,
+                        error))
+    return FALSE;
+  g_autoptr(GHashTable) tags = popup_exif_of_image(image);
+  source->frame.orientation = popup_orientation_find(source, tags, &settings->horizon);
+  find_panorama(document, tags);
+  return TRUE;
+}
+
+PopupDocument *popup_document_open(GimpImage *image, const PopupPhotoChoice *choice,
                                    GError **error) {
   g_autoptr(PopupDocument) document = g_new0(PopupDocument, 1);
   document->warnings = g_ptr_array_new_with_free_func(g_free);
-  GError *warning = NULL;
+  g_autoptr(GError) warning = NULL;
   document->settings = popup_store_read_settings(image, &warning, error);
-  take_warning(document, warning);
+  if (warning)
+    warn(document, warning->message);
   if (!document->settings ||
-      !popup_photo_find(&document->source, image,
-                        document->settings->whole_image ? NULL : drawables, left_out, error))
+      !find_photo(document, image, choice ? choice : &(PopupPhotoChoice){0}, error))
     return NULL;
+  document->original = gimp_image_get_imported_file(image);
 
   const PopupFrame *frame = &document->source.frame;
   document->cuts = popup_paths_read(image, POPUP_ROLE_CUTS, frame);
   document->folds = popup_paths_read(image, POPUP_ROLE_FOLDS, frame);
   document->horizon = popup_horizon_read(image, frame, &document->settings->horizon);
   if (document->horizon.unclear)
-    g_ptr_array_add(document->warnings,
-                    g_strdup(_("Several guides have changed, so it is not clear which one is the "
-                               "horizon. The horizon stays on the “Pop-up horizon” path.")));
+    warn(document, _("Several guides have changed, so it is not clear which one is the "
+                     "horizon. The horizon stays on the “Pop-up horizon” path."));
   return g_steal_pointer(&document);
 }
 
@@ -46,6 +79,7 @@ void popup_document_free(PopupDocument *document) {
   g_clear_pointer(&document->cuts, g_ptr_array_unref);
   g_clear_pointer(&document->folds, g_ptr_array_unref);
   g_clear_pointer(&document->warnings, g_ptr_array_unref);
+  g_clear_object(&document->original);
   g_clear_pointer(&document->photo, popup_image_unref);
   g_clear_pointer(&document->corrections, popup_image_unref);
   g_clear_pointer(&document->analysis, popup_analysis_unref);
@@ -53,29 +87,65 @@ void popup_document_free(PopupDocument *document) {
   g_free(document);
 }
 
-static double find_focal_length(const PopupDocument *document) {
-  GimpLayer *labels = popup_item_find(document->source.image, POPUP_ROLE_LABELS);
-  if (!labels || document->settings->horizon.width == 0)
-    return popup_exif_focal_length(&document->source, document->photo);
-  GeglRectangle bounds = popup_layer_bounds(labels);
-  return document->settings->focal_length * hypot(bounds.width, bounds.height);
+static PopupExifLens find_lens(const PopupDocument *document) {
+  const PopupSettings *settings = document->settings;
+  const PopupPhotoSource *source = &document->source;
+  const PopupPanorama *panorama = &source->frame.panorama;
+  if (source->frame.is_panorama)
+    return (PopupExifLens){.focal_length = panorama->width / panorama->half_width / 2};
+  double size = popup_anchor_get_size(source->image);
+  if (settings->has_lens && size > 0)
+    return popup_exif_lens_scale(settings->lens, size);
+  GimpLayer *labels = popup_item_find(source->image, POPUP_ROLE_LABELS);
+  if (settings->unanchored_focal_length > 0 && labels) {
+    GeglRectangle bounds = popup_layer_bounds(labels);
+    return (PopupExifLens){.focal_length = settings->unanchored_focal_length *
+                                           hypot(bounds.width, bounds.height)};
+  }
+  return document->has_panorama_tags ? (PopupExifLens){0}
+                                     : popup_exif_lens(source, document->photo, document->original);
+}
+
+/* A photo whose lens is known is flat, however it was cropped. */
+static double find_sweep_chance(const PopupDocument *document) {
+  const PopupImage *photo = document->photo;
+  if (document->source.frame.is_panorama || document->lens.focal_length > 0)
+    return 0;
+  double aspect = (double)MAX(photo->width, photo->height) / MIN(photo->width, photo->height);
+  return document->has_panorama_tags
+             ? 1
+             : CLAMP((aspect - WIDEST_FLAT) / (SURELY_SWEEP - WIDEST_FLAT), 0, 1);
+}
+
+static void tell_of_panorama(PopupDocument *document) {
+  if (document->source.frame.is_panorama)
+    g_ptr_array_add(
+        document->warnings,
+        g_strdup_printf(
+            _("This is a panorama. The model shows a view of %.0f° from its middle."),
+            popup_lens_field_of_view(document->lens.focal_length, document->photo->width)));
+  else if (document->sweep_chance > 0 && document->settings->field_of_view == 0)
+    warn(document,
+         _("This may be a panorama that was made by sweeping the camera. Its straight "
+           "walls would then bend in the model. A part from its middle gives a truer one."));
 }
 
 gboolean popup_document_read_photo(PopupDocument *document, GError **error) {
   document->photo = popup_photo_read(&document->source, error);
   if (!document->photo)
     return FALSE;
-  document->focal_length = find_focal_length(document);
+  document->lens = find_lens(document);
+  document->sweep_chance = find_sweep_chance(document);
+  tell_of_panorama(document);
   document->key = popup_store_key(document->photo, document->settings);
-  GError *warning = NULL;
-  document->analysis = popup_store_read_analysis(document->source.image, document->key, &warning);
-  take_warning(document, warning);
+  document->analysis = popup_store_read_analysis(document->source.image, &document->key);
   return TRUE;
 }
 
 gboolean popup_document_read_corrections(PopupDocument *document, GError **error) {
   g_autoptr(GPtrArray) layers = popup_items_find(document->source.image, POPUP_ROLE_CORRECTIONS);
-  return popup_label_layers_read(layers, &document->source.frame, &document->corrections, error);
+  return popup_label_layers_read(layers, &document->source.frame, &document->corrections,
+                                 &document->faint_count, error);
 }
 
 gboolean popup_document_read(PopupDocument *document, GError **error) {
@@ -102,9 +172,8 @@ gboolean popup_document_analyse(PopupDocument *document, const PopupLabeller *la
   g_autoptr(PopupLabeller) own = labeller ? NULL : popup_document_new_labeller(document, error);
   if (!labeller && !own)
     return FALSE;
-  PopupExifLens lens = {.focal_length = document->focal_length};
-  document->analysis = popup_analyse_tagged(labeller ? labeller : own, document->photo, &lens,
-                                            document->settings->seed, task, error);
+  document->analysis = popup_analyse_tagged(labeller ? labeller : own, document->photo,
+                                            &document->lens, document->settings->seed, task, error);
   return document->analysis != NULL;
 }
 
@@ -130,6 +199,10 @@ PopupPerspective popup_document_get_perspective(const PopupDocument *document) {
     perspective.lens_source = POPUP_LENS_USER;
   }
   return perspective;
+}
+
+double popup_document_get_confidence(const PopupDocument *document) {
+  return document->analysis->confidence * (1 - document->sweep_chance * (1 - SWEEP_CONFIDENCE));
 }
 
 PopupScene *popup_document_build_scene(PopupDocument *document, const PopupLabeller *labeller,

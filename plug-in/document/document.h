@@ -7,6 +7,7 @@
 
 #include "document/horizon.h"
 #include "document/photo.h"
+#include "document/store.h"
 #include "label/analysis.h"
 #include "scene/scene.h"
 
@@ -16,12 +17,16 @@ typedef struct {
   PopupSettings *settings;
   PopupHorizonState horizon;
   GPtrArray *cuts, *folds;
+  GFile *original; /* that the image was imported from, or NULL */
+  gboolean has_panorama_tags;
   GPtrArray *warnings; /* messages for the user about what was passed over */
   /* From popup_document_read(). */
   PopupImage *photo;
-  double focal_length;     /* from EXIF, in pixels of the canvas, or 0 */
+  PopupExifLens lens;      /* in its pixels */
+  double sweep_chance;     /* that it is a panorama which cannot be flattened */
   PopupImage *corrections; /* NULL if nothing is painted */
-  guint64 key;
+  int faint_count;         /* grows with the paint that is too transparent to count */
+  PopupKey key;
   /* From popup_document_label(), unless they are there already. */
   PopupAnalysis *analysis;
   PopupImage *labels;
@@ -34,9 +39,17 @@ typedef struct {
   gboolean sky, fill, drop_border; /* as in PopupSceneInput */
 } PopupSceneOptions;
 
-/* Quick: reads no pixels, and refuses a photo that is past the limits. `drawables` may be NULL, and
- * so may `left_out`, a layer that is no part of the photo. */
-PopupDocument *popup_document_open(GimpImage *image, GimpDrawable **drawables, GimpLayer *left_out,
+typedef enum { POPUP_SAMPLE_AS_STORED, POPUP_SAMPLE_MERGED, POPUP_SAMPLE_ALONE } PopupSampling;
+
+/* A caller's say in what the photo is. */
+typedef struct {
+  GimpDrawable **drawables; /* may be NULL */
+  GimpLayer *left_out;      /* a layer that is no part of it, or NULL */
+  PopupSampling sampling;
+} PopupPhotoChoice;
+
+/* Quick, and refuses a photo that is past the limits. `choice` may be NULL. */
+PopupDocument *popup_document_open(GimpImage *image, const PopupPhotoChoice *choice,
                                    GError **error);
 void popup_document_free(PopupDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupDocument, popup_document_free)
@@ -62,6 +75,9 @@ gboolean popup_document_label(PopupDocument *document, const PopupLabeller *labe
 
 /* The analysis's, with the user's horizon and lens put in. No GIMP. */
 PopupPerspective popup_document_get_perspective(const PopupDocument *document);
+
+/* The analysis's, less any doubt about the photo's projection. No GIMP. */
+double popup_document_get_confidence(const PopupDocument *document);
 
 /* Labels as well. No GIMP. */
 PopupScene *popup_document_build_scene(PopupDocument *document, const PopupLabeller *labeller,

@@ -3,12 +3,12 @@
  * show only against the file that the image came from. */
 #include "document/exif.h"
 
-#include "camera/lens.h"
+#include "document/likeness.h"
+#include "document/picture-file.h"
 #include "document/tags.h"
-#include "image/resample.h"
+#include "image/image-file.h"
 
-#define LIKENESS_SIDE 24     /* pixels */
-#define MIN_CORRELATION 0.95 /* between a picture and a scaled or retouched copy */
+#define THUMBNAIL_SIDE 96 /* pixels */
 
 /* Takes `metadata`, which may be NULL. */
 static GHashTable *read_tags(GimpMetadata *metadata) {
@@ -17,64 +17,67 @@ static GHashTable *read_tags(GimpMetadata *metadata) {
   return popup_tags_read(xml);
 }
 
-int popup_exif_orientation(GimpImage *image) {
-  g_autoptr(GHashTable) tags = read_tags(gimp_image_get_metadata(image));
-  return popup_tags_get_orientation(tags);
+GHashTable *popup_exif_of_image(GimpImage *image) {
+  return read_tags(gimp_image_get_metadata(image));
 }
 
-/* The file that the image was imported from, if it is still there, with its stored size. */
-static GFile *find_original(GimpImage *image, int *width, int *height) {
-  g_autoptr(GFile) file = gimp_image_get_imported_file(image);
-  const char *path = file ? g_file_peek_path(file) : NULL;
-  return path && gdk_pixbuf_get_file_info(path, width, height) ? g_steal_pointer(&file) : NULL;
+GHashTable *popup_exif_of_file(GFile *file) {
+  return read_tags(gimp_metadata_load_from_file(file, NULL));
 }
 
-static double correlate_green(const PopupImage *a, GdkPixbuf *b) {
-  double n = (double)popup_image_area(a), sum_a = 0, sum_b = 0, aa = 0, bb = 0, ab = 0;
-  for (int y = 0; y < a->height; y++) {
-    const guint8 *row = gdk_pixbuf_read_pixels(b) + (gsize)y * gdk_pixbuf_get_rowstride(b);
-    for (int x = 0; x < a->width; x++) {
-      double u = popup_image_at(a, x, y)[1], v = row[x * gdk_pixbuf_get_n_channels(b) + 1];
-      sum_a += u;
-      sum_b += v;
-      aa += u * u;
-      bb += v * v;
-      ab += u * v;
-    }
-  }
-  return (n * ab - sum_a * sum_b) / sqrt((n * aa - sum_a * sum_a) * (n * bb - sum_b * sum_b) + 1);
+static int get_side(GHashTable *tags, const char *stored, const char *recorded) {
+  double side = popup_tag_get_number(tags, stored);
+  return (int)MIN(side > 0 ? side : popup_tag_get_number(tags, recorded), G_MAXINT);
 }
 
-/* Whether `photo` shows all of the picture in `file`. */
-static gboolean is_whole(const PopupImage *photo, GFile *file) {
-  g_autoptr(GdkPixbuf) stored = gdk_pixbuf_new_from_file_at_scale(
-      g_file_peek_path(file), LIKENESS_SIDE, LIKENESS_SIDE, FALSE, NULL);
+gboolean popup_exif_find_size(GFile *file, GHashTable *tags, int *width, int *height) {
+  g_autoptr(GBytes) start = popup_file_read_start(file, POPUP_PICTURE_HEADER);
+  PopupPictureFile picture = start ? popup_picture_file_from_bytes(start) : (PopupPictureFile){0};
+  *width = picture.width ? picture.width
+                         : get_side(tags, "Exif.Image.ImageWidth", "Exif.Photo.PixelXDimension");
+  *height = picture.height ? picture.height
+                           : get_side(tags, "Exif.Image.ImageLength", "Exif.Photo.PixelYDimension");
+  return *width > 0 && *height > 0;
+}
+
+/* Upright, or NULL if GdkPixbuf does not read it. */
+static PopupImage *load_thumbnail(GFile *file) {
+  const char *path = g_file_peek_path(file);
+  g_autoptr(GdkPixbuf) stored =
+      path ? gdk_pixbuf_new_from_file_at_scale(path, THUMBNAIL_SIDE, THUMBNAIL_SIDE, FALSE, NULL)
+           : NULL;
   if (!stored)
-    return FALSE;
+    return NULL;
   g_autoptr(GdkPixbuf) upright = gdk_pixbuf_apply_embedded_orientation(stored);
-  g_autoptr(PopupImage) small = popup_image_resize(photo, LIKENESS_SIDE, LIKENESS_SIDE);
-  return correlate_green(small, upright) >= MIN_CORRELATION;
+  PopupImage *thumbnail = popup_image_new(THUMBNAIL_SIDE, THUMBNAIL_SIDE, 3);
+  g_autoptr(GdkPixbuf) view = popup_image_as_pixbuf(thumbnail);
+  gdk_pixbuf_copy_area(upright, 0, 0, THUMBNAIL_SIDE, THUMBNAIL_SIDE, view, 0, 0);
+  return thumbnail;
 }
 
-static double focal_length_of(GimpMetadata *metadata, int width, int height) {
-  g_autoptr(GHashTable) tags = read_tags(metadata);
-  double field_of_view = popup_lens_from_exif(tags, width, height);
-  return field_of_view > 0 ? popup_lens_focal_length(field_of_view, width) : 0;
+static PopupExifLens lens_of_image(const PopupPhotoSource *source) {
+  g_autoptr(GHashTable) tags = popup_exif_of_image(source->image);
+  return popup_lens_from_exif(tags, source->extent.width, source->extent.height, FALSE);
 }
 
-double popup_exif_focal_length(const PopupPhotoSource *source, const PopupImage *photo) {
+PopupExifLens popup_exif_lens(const PopupPhotoSource *source, const PopupImage *photo,
+                              GFile *original) {
   int width, height;
-  const GeglRectangle *extent = &source->extent;
-  g_autoptr(GFile) original = find_original(source->image, &width, &height);
-  if (!original)
-    return focal_length_of(gimp_image_get_metadata(source->image), extent->width, extent->height);
+  g_autoptr(GHashTable) tags = original ? popup_exif_of_file(original) : NULL;
+  if (!tags || !popup_exif_find_size(original, tags, &width, &height))
+    return lens_of_image(source);
 
-  double focal_length =
-      focal_length_of(gimp_metadata_load_from_file(original, NULL), width, height);
+  const GeglRectangle *extent = &source->extent;
+  PopupExifLens lens = popup_lens_from_exif(tags, width, height, TRUE);
   int longer = MAX(extent->width, extent->height), shorter = MIN(extent->width, extent->height);
-  if (focal_length == 0 || longer == MAX(width, height) || shorter == MIN(width, height) ||
+  if (lens.focal_length == 0 || longer == MAX(width, height) || shorter == MIN(width, height) ||
       extent->width == width || extent->height == height)
-    return focal_length; /* as it was opened, or trimmed on one side */
+    return lens; /* as it was opened, or trimmed on one side */
+  g_autoptr(PopupImage) whole = load_thumbnail(original);
+  if (!whole)
+    return lens_of_image(source);
   /* Any other crop may have been scaled as well. */
-  return is_whole(photo, original) ? focal_length * longer / MAX(width, height) : 0;
+  return popup_pictures_are_alike(photo, whole)
+             ? popup_exif_lens_scale(lens, (double)longer / MAX(width, height))
+             : (PopupExifLens){0};
 }

@@ -1,11 +1,19 @@
 #include "document/frame.h"
 
-int popup_frame_width(const PopupFrame *frame) {
+static int upright_width(const PopupFrame *frame) {
   return popup_frame_is_sideways(frame) ? frame->bounds.height : frame->bounds.width;
 }
 
-int popup_frame_height(const PopupFrame *frame) {
+static int upright_height(const PopupFrame *frame) {
   return popup_frame_is_sideways(frame) ? frame->bounds.width : frame->bounds.height;
+}
+
+int popup_frame_width(const PopupFrame *frame) {
+  return frame->is_panorama ? frame->panorama.width : upright_width(frame);
+}
+
+int popup_frame_height(const PopupFrame *frame) {
+  return frame->is_panorama ? frame->panorama.height : upright_height(frame);
 }
 
 /* An orientation is a transposition or none, followed by these flips. */
@@ -23,11 +31,28 @@ PopupPoint popup_frame_from_canvas(const PopupFrame *frame, PopupPoint pixel) {
   const GeglRectangle *bounds = &frame->bounds;
   PopupPoint stored = {(pixel.x - bounds->x) / bounds->width,
                        (pixel.y - bounds->y) / bounds->height};
-  return flip(frame, transpose(frame, stored));
+  PopupPoint upright = flip(frame, transpose(frame, stored));
+  return frame->is_panorama ? popup_panorama_to_view(&frame->panorama, upright) : upright;
 }
 
 PopupPoint popup_frame_to_canvas(const PopupFrame *frame, PopupPoint point) {
   const GeglRectangle *bounds = &frame->bounds;
-  PopupPoint stored = transpose(frame, flip(frame, point));
+  PopupPoint upright =
+      frame->is_panorama ? popup_panorama_from_view(&frame->panorama, point) : point;
+  PopupPoint stored = transpose(frame, flip(frame, upright));
   return (PopupPoint){bounds->x + stored.x * bounds->width, bounds->y + stored.y * bounds->height};
+}
+
+PopupImage *popup_frame_map_from_canvas(const PopupFrame *frame, const PopupImage *map) {
+  g_autoptr(PopupImage) upright = popup_image_orient(map, frame->orientation);
+  return frame->is_panorama ? popup_panorama_draw_view(&frame->panorama, upright, FALSE)
+                            : g_steal_pointer(&upright);
+}
+
+PopupImage *popup_frame_map_to_canvas(const PopupFrame *frame, const PopupImage *map) {
+  g_autoptr(PopupImage) upright =
+      frame->is_panorama ? popup_panorama_wrap_view(&frame->panorama, map, upright_width(frame),
+                                                    upright_height(frame))
+                         : popup_image_ref(map);
+  return popup_image_orient(upright, popup_orientation_invert(frame->orientation));
 }

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "document/anchor.h"
 #include "document/paths.h"
 
 #define GUIDE_SLACK 0.51 /* pixels: guides are at whole ones */
@@ -16,8 +17,8 @@ typedef struct {
 } Guide;
 
 PopupFrame popup_canvas_frame(GimpImage *image, const PopupFrame *frame) {
-  return (PopupFrame){{0, 0, gimp_image_get_width(image), gimp_image_get_height(image)},
-                      frame->orientation};
+  return (PopupFrame){.bounds = {0, 0, gimp_image_get_width(image), gimp_image_get_height(image)},
+                      .orientation = frame->orientation};
 }
 
 static PopupHorizon line_through(PopupPoint a, PopupPoint b) {
@@ -25,11 +26,19 @@ static PopupHorizon line_through(PopupPoint a, PopupPoint b) {
   return (PopupHorizon){a.y - slope * a.x, a.y + slope * (1 - a.x)};
 }
 
+static PopupPoint convert_point(PopupPoint point, const PopupFrame *from, const PopupFrame *to) {
+  return popup_frame_from_canvas(to, popup_frame_to_canvas(from, point));
+}
+
 PopupHorizon popup_horizon_convert(PopupHorizon line, const PopupFrame *from,
                                    const PopupFrame *to) {
-  return line_through(
-      popup_frame_from_canvas(to, popup_frame_to_canvas(from, (PopupPoint){0, line.left})),
-      popup_frame_from_canvas(to, popup_frame_to_canvas(from, (PopupPoint){1, line.right})));
+  PopupPoint ends[2];
+  for (int i = 0; i < 2; i++) {
+    /* A line is straight both in a panorama and in its view only between the view's sides. */
+    double x = to->is_panorama ? convert_point((PopupPoint){i, 0.5}, to, from).x : i;
+    ends[i] = convert_point((PopupPoint){x, (1 - x) * line.left + x * line.right}, from, to);
+  }
+  return line_through(ends[0], ends[1]);
 }
 
 static double middle(const PopupPoint ends[2]) {
@@ -81,28 +90,52 @@ static guint take_guide(GArray *guides, double y, double slack) {
   return id;
 }
 
-/* How crops and scaling have moved recorded heights: y is now at `scale` * y + `shift`. */
+/* How edits of the whole image have moved recorded heights: y is now at `scale` * y + `shift`. */
 typedef struct {
   double scale, shift;
-  gboolean cropped;
-  gboolean path_moved; /* in a way that they do not explain */
+  gboolean cropped, turned; /* the latter by about a quarter */
+  gboolean path_moved;      /* in a way that they do not explain */
 } Change;
 
-static Change find_change(const PopupHorizonRecord *record, const PopupFrame *canvas,
-                          const PopupPoint ends[2]) {
+static Change follow_anchor(const PopupHorizonRecord *record, const PopupAnchor *then,
+                            const PopupAnchor *now, const PopupFrame *canvas,
+                            const PopupPoint ends[2]) {
+  double width = popup_frame_width(canvas), height = popup_frame_height(canvas);
+  PopupPoint left = popup_anchor_carry(then, now, (PopupPoint){0, 0});
+  PopupPoint right = popup_anchor_carry(then, now, (PopupPoint){1, 0});
+  Change change = {.scale = popup_anchor_carry(then, now, (PopupPoint){0, 1}).y - left.y,
+                   .shift = (left.y + right.y) / 2};
+  double across = fabs(right.x - left.x) * width, down = fabs(change.scale) * height;
+  change.cropped = fabs(across - width) > 0.5 || fabs(down - height) > 0.5;
+  change.turned = across < fabs(right.y - left.y) * height;
+  for (int i = 0; i < 2; i++) {
+    PopupPoint end = popup_anchor_carry(then, now, record->ends[i]);
+    change.path_moved |= hypot((end.x - ends[i].x) * width, (end.y - ends[i].y) * height) >
+                         PATH_SLACK * MAX(1, across / record->width);
+  }
+  return change;
+}
+
+/* Without an anchor, the path itself is the only witness. */
+static Change guess_change(const PopupHorizonRecord *record, const PopupFrame *canvas,
+                           const PopupPoint ends[2]) {
+  static const PopupAnchor FLIPS[] = {{{0, 0}, {1, 0}, {0, 1}},
+                                      {{1, 0}, {0, 0}, {1, 1}},
+                                      {{0, 1}, {1, 1}, {0, 0}},
+                                      {{1, 1}, {0, 1}, {1, 0}}};
+  for (gsize i = 0; i < G_N_ELEMENTS(FLIPS); i++) {
+    Change flip = follow_anchor(record, &FLIPS[0], &FLIPS[i], canvas, ends);
+    if (!flip.path_moved)
+      return flip;
+  }
   double width = popup_frame_width(canvas), height = popup_frame_height(canvas);
   const PopupPoint *then = record->ends;
-  gboolean same_x = TRUE, same_y = TRUE;
-  for (int i = 0; i < 2; i++) {
-    same_x &= fabs(ends[i].x - then[i].x) * width <= PATH_SLACK;
-    same_y &= fabs(ends[i].y - then[i].y) * height <= PATH_SLACK;
-  }
-  gboolean same_size = width == record->width && height == record->height;
-  gboolean scaled = same_x && (same_y || width != record->width);
-  if (same_size || scaled)
-    return (Change){.scale = 1, .path_moved = !same_x || !same_y};
+  gboolean same_x =
+      MAX(fabs(ends[0].x - then[0].x), fabs(ends[1].x - then[1].x)) * width <= PATH_SLACK;
+  if (width == record->width ? height == record->height : same_x)
+    return (Change){.scale = 1, .path_moved = TRUE};
 
-  /* A crop, perhaps scaled as well. The path is the only witness of where it was made. */
+  /* A crop, perhaps scaled as well. */
   double growth = fabs((ends[1].x - ends[0].x) * width / ((then[1].x - then[0].x) * record->width));
   double scale = growth * record->height / height;
   double bend = (ends[1].y - ends[0].y) - scale * (then[1].y - then[0].y);
@@ -110,6 +143,14 @@ static Change find_change(const PopupHorizonRecord *record, const PopupFrame *ca
                   .shift = middle(ends) - scale * middle(then),
                   .cropped = TRUE,
                   .path_moved = !(fabs(bend) * height <= 1)};
+}
+
+static Change find_change(GimpImage *image, const PopupHorizonRecord *record,
+                          const PopupFrame *canvas, const PopupPoint ends[2]) {
+  PopupAnchor now;
+  return isnormal(popup_anchor_get_area(&record->anchor)) && popup_anchor_read(image, canvas, &now)
+             ? follow_anchor(record, &record->anchor, &now, canvas, ends)
+             : guess_change(record, canvas, ends);
 }
 
 static gboolean was_cropped_away(const Change *change, double y) {
@@ -121,8 +162,8 @@ static double find_guide(PopupHorizonState *state, GArray *guides, const PopupHo
                          const Change *change, double height) {
   /* Scaling rounds a guide's place once more, and magnifies the first rounding. */
   double slack = GUIDE_SLACK / height;
-  if (height != record->height)
-    slack = 1 / height + GUIDE_SLACK * change->scale / record->height;
+  if (change->cropped || height != record->height)
+    slack = 1 / height + GUIDE_SLACK * fabs(change->scale) / record->height;
 
   gboolean others_stayed = TRUE;
   for (guint i = 0; i < record->other_guides->len; i++) {
@@ -146,7 +187,8 @@ static double find_guide(PopupHorizonState *state, GArray *guides, const PopupHo
 
 /* After a quarter turn of the image the horizon is void, but its guide is still ours to remove. */
 static gboolean find_turned_guide(GimpImage *image, const PopupFrame *canvas, guint *guide) {
-  PopupFrame turned = {canvas->bounds, popup_frame_is_sideways(canvas) ? 1 : 5};
+  PopupFrame turned = {.bounds = canvas->bounds,
+                       .orientation = popup_frame_is_sideways(canvas) ? 1 : 5};
   PopupPoint ends[2];
   if (!read_ends(image, &turned, ends))
     return FALSE;
@@ -169,12 +211,14 @@ PopupHorizonState popup_horizon_read(GimpImage *image, const PopupFrame *frame,
   if (!state.exists)
     memcpy(ends, record->ends, sizeof ends);
   else if (recorded)
-    change = find_change(record, &canvas, ends);
+    change = find_change(image, record, &canvas, ends);
+  if (change.turned && !change.path_moved && find_turned_guide(image, &canvas, &state.guide))
+    return (PopupHorizonState){.guide = state.guide};
 
   g_autoptr(GArray) guides = list_guides(image, &canvas);
   double height = popup_frame_height(&canvas);
   double drag = recorded ? find_guide(&state, guides, record, &change, height) : 0;
-  if (state.unclear && change.path_moved) { /* they may have moved together, as in a flip */
+  if (state.unclear && change.path_moved) { /* the user may have moved them together */
     state.guide = take_guide(guides, middle(ends), 1 / height);
     state.unclear = !state.guide;
   }
@@ -186,7 +230,7 @@ PopupHorizonState popup_horizon_read(GimpImage *image, const PopupFrame *frame,
   return state;
 }
 
-static void record_guides(GimpImage *image, const PopupFrame *canvas, guint ours,
+static void record_canvas(GimpImage *image, const PopupFrame *canvas, guint ours,
                           PopupHorizonRecord *record) {
   g_autoptr(GArray) guides = list_guides(image, canvas);
   g_array_set_size(record->other_guides, 0);
@@ -196,6 +240,8 @@ static void record_guides(GimpImage *image, const PopupFrame *canvas, guint ours
   record->has_guide = ours != 0;
   record->width = popup_frame_width(canvas);
   record->height = popup_frame_height(canvas);
+  record->orientation = canvas->orientation;
+  popup_anchor_read(image, canvas, &record->anchor);
 }
 
 static void place_guide(GimpImage *image, const PopupFrame *canvas, guint old_guide,
@@ -206,7 +252,7 @@ static void place_guide(GimpImage *image, const PopupFrame *canvas, guint old_gu
   guint guide = popup_frame_is_sideways(canvas)
                     ? gimp_image_add_vguide(image, (int)lround(place.x))
                     : gimp_image_add_hguide(image, (int)lround(place.y));
-  record_guides(image, canvas, guide, record);
+  record_canvas(image, canvas, guide, record);
 }
 
 /* Moves the recorded ends up or down onto `line`, and the path to them. */
@@ -238,7 +284,7 @@ void popup_horizon_follow_guide(GimpImage *image, const PopupFrame *frame, Popup
   record->by_user = by_user;
   if (state.guide_moved)
     place_path(image, &canvas, popup_horizon_convert(line, frame, &canvas), record);
-  record_guides(image, &canvas, state.guide, record);
+  record_canvas(image, &canvas, state.guide, record);
 }
 
 void popup_horizon_follow_path(GimpImage *image, const PopupFrame *frame,

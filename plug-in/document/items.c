@@ -15,6 +15,7 @@ static const struct {
     [POPUP_ROLE_HORIZON] = {"horizon", "Pop-up horizon"},
     [POPUP_ROLE_CUTS] = {"cuts", "Pop-up cuts"},
     [POPUP_ROLE_FOLDS] = {"folds", "Pop-up folds"},
+    [POPUP_ROLE_ANCHOR] = {"anchor", "Pop-up anchor"},
 };
 
 const char *popup_role_name(PopupRole role) {
@@ -120,6 +121,21 @@ GeglRectangle popup_layer_bounds(GimpLayer *layer) {
                           .height = gimp_drawable_get_height(drawable)};
   gimp_drawable_get_offsets(drawable, &bounds.x, &bounds.y);
   return bounds;
+}
+
+GimpLayer *popup_layer_copy_aside(GimpDrawable *drawable) {
+  /* With the same precision, the copy shares the layer's tiles. */
+  GimpImage *home = gimp_item_get_image(GIMP_ITEM(drawable));
+  GimpImage *image =
+      home ? gimp_image_new_with_precision(1, 1, GIMP_RGB, gimp_image_get_precision(home)) : NULL;
+  if (!image)
+    return NULL;
+  gimp_image_undo_disable(image);
+  GimpLayer *copy = gimp_layer_new_from_drawable(drawable, image);
+  if (copy && gimp_image_insert_layer(image, copy, NULL, 0))
+    return copy;
+  gimp_image_delete(image);
+  return NULL;
 }
 
 GimpLayer *popup_layer_new(GimpImage *image, PopupRole role, const GeglRectangle *bounds) {

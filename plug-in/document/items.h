@@ -12,6 +12,7 @@ typedef enum {
   POPUP_ROLE_HORIZON, /* this and the rest are paths */
   POPUP_ROLE_CUTS,
   POPUP_ROLE_FOLDS,
+  POPUP_ROLE_ANCHOR,
   POPUP_ROLE_COUNT,
 } PopupRole;
 
@@ -35,6 +36,9 @@ void popup_items_remove(GimpImage *image, PopupRole role);
 
 /* Where `layer` lies on the canvas. */
 GeglRectangle popup_layer_bounds(GimpLayer *layer);
+
+/* A copy, alone in a new image, where the user cannot delete it. NULL if the drawable has gone. */
+GimpLayer *popup_layer_copy_aside(GimpDrawable *drawable);
 
 /* A transparent layer over `bounds`, not yet in the image. */
 GimpLayer *popup_layer_new(GimpImage *image, PopupRole role, const GeglRectangle *bounds);

@@ -10,6 +10,8 @@
 #include "document/sketch.h"
 
 #define COLOUR_FORMAT "R'G'B'A u8"
+#define CELL 8         /* pixels a side, in the search for faint paint */
+#define LEAST_PAINT 12 /* of alpha */
 
 /* A walk over the tiles of a layer that lie in the frame. */
 typedef struct {
@@ -38,42 +40,74 @@ static gboolean next_tile(Tiles *tiles) {
   return FALSE;
 }
 
-/* Lays the layer's labels over `map`, and returns whether it has any. */
-static gboolean read_layer(GimpLayer *layer, const GeglRectangle *frame, PopupImage *map) {
-  Tiles tiles = {.layer = popup_layer_bounds(layer), .frame = *frame};
-  g_autoptr(PopupImage) sketch = popup_sketch_new(GIMP_DRAWABLE(layer), POPUP_MAX_SKETCH_SIDE);
-  g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
-  gsize area = (gsize)gimp_tile_width() * gimp_tile_height();
+/* What has been read so far. */
+typedef struct {
+  PopupImage *labels;
+  PopupImage *peaks; /* the greatest alpha in each cell */
+  gboolean any;
+} Reading;
+
+static void read_tile(GeglBuffer *buffer, const Tiles *tiles, Reading *reading) {
+  const GeglRectangle *tile = &tiles->in_frame;
+  gsize area = (gsize)tile->width * tile->height;
   g_autofree guint8 *rgba = g_malloc(4 * area), *labels = g_malloc(area);
-  gboolean any = FALSE;
-  while (next_tile(&tiles)) {
-    const GeglRectangle *tile = &tiles.in_frame;
-    if (sketch && popup_sketch_is_blank(sketch, &tiles.layer, &tiles.in_layer))
-      continue;
-    gegl_buffer_get(buffer, &tiles.in_layer, 1, babl_format(COLOUR_FORMAT), rgba,
-                    GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-    popup_labels_from_colours(rgba, (gsize)tile->width * tile->height, labels);
-    for (int y = 0; y < tile->height; y++) {
-      guint8 *row = popup_image_at(map, tile->x, tile->y + y);
-      for (int x = 0; x < tile->width; x++) {
-        guint8 label = labels[y * tile->width + x];
-        row[x] = label ? label : row[x];
-        any |= label;
-      }
+  gegl_buffer_get(buffer, &tiles->in_layer, 1, babl_format(COLOUR_FORMAT), rgba,
+                  GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+  popup_labels_from_colours(rgba, area, labels);
+  for (int y = 0; y < tile->height; y++) {
+    guint8 *row = popup_image_at(reading->labels, tile->x, tile->y + y);
+    guint8 *peaks = popup_image_at(reading->peaks, 0, (tile->y + y) / CELL);
+    for (int x = 0; x < tile->width; x++) {
+      gsize i = (gsize)y * tile->width + x;
+      row[x] = labels[i] ? labels[i] : row[x];
+      reading->any |= labels[i];
+      peaks[(tile->x + x) / CELL] = MAX(peaks[(tile->x + x) / CELL], rgba[4 * i + 3]);
     }
   }
-  return any != 0;
+}
+
+/* Lays the layer's labels over the reading. A layer that has gone has none. */
+static void read_layer(GimpLayer *layer, const GeglRectangle *frame, Reading *reading) {
+  g_autoptr(PopupImage) sketch = popup_sketch_new(GIMP_DRAWABLE(layer), POPUP_MAX_SKETCH_SIDE);
+  GimpLayer *copy = popup_layer_copy_aside(GIMP_DRAWABLE(layer));
+  if (!copy)
+    return;
+  Tiles tiles = {.layer = popup_layer_bounds(copy), .frame = *frame};
+  GeglBuffer *buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(copy));
+  while (next_tile(&tiles))
+    if (!sketch || !popup_sketch_is_blank(sketch, &tiles.layer, &tiles.in_layer))
+      read_tile(buffer, &tiles, reading);
+  g_object_unref(buffer);
+  gimp_image_delete(gimp_item_get_image(GIMP_ITEM(copy)));
+}
+
+/* The soft rim of a firm stroke is faint too, but always has stronger paint beside it. */
+static int count_faint(const PopupImage *peaks) {
+  int count = 0;
+  for (int y = 0; y < peaks->height; y++)
+    for (int x = 0; x < peaks->width; x++) {
+      int alpha = *popup_image_at(peaks, x, y);
+      gboolean faint = alpha >= LEAST_PAINT && alpha < POPUP_OPAQUE_ENOUGH;
+      for (int v = MAX(y - 1, 0); faint && v <= MIN(y + 1, peaks->height - 1); v++)
+        for (int u = MAX(x - 1, 0); u <= MIN(x + 1, peaks->width - 1); u++)
+          faint &= *popup_image_at(peaks, u, v) <= alpha;
+      count += faint;
+    }
+  return count;
 }
 
 gboolean popup_label_layers_read(GPtrArray *layers, const PopupFrame *frame, PopupImage **labels,
-                                 GError **error) {
-  g_autoptr(PopupImage) map = popup_image_new(frame->bounds.width, frame->bounds.height, 1);
+                                 int *faint_count, GError **error) {
+  const GeglRectangle *bounds = &frame->bounds;
+  g_autoptr(PopupImage) map = popup_image_new(bounds->width, bounds->height, 1);
+  g_autoptr(PopupImage) peaks =
+      popup_image_new((bounds->width - 1) / CELL + 1, (bounds->height - 1) / CELL + 1, 1);
   gboolean any = FALSE;
   for (guint i = layers->len; i-- > 0;) {
-    if (!read_layer(layers->pdata[i], &frame->bounds, map))
-      continue;
-    any = TRUE;
-    if (gimp_drawable_is_gray(layers->pdata[i])) {
+    Reading reading = {map, peaks, FALSE};
+    read_layer(layers->pdata[i], bounds, &reading);
+    any |= reading.any != 0;
+    if (reading.any && gimp_drawable_is_gray(layers->pdata[i])) {
       g_autofree char *name = gimp_item_get_name(layers->pdata[i]);
       g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
                   _("The layer “%s” is greyscale, so its label colours cannot be told apart. "
@@ -82,7 +116,9 @@ gboolean popup_label_layers_read(GPtrArray *layers, const PopupFrame *frame, Pop
       return FALSE;
     }
   }
-  *labels = any ? popup_image_orient(map, frame->orientation) : NULL;
+  *labels = any ? popup_frame_map_from_canvas(frame, map) : NULL;
+  if (faint_count)
+    *faint_count = count_faint(peaks);
   return TRUE;
 }
 
@@ -93,27 +129,58 @@ static gboolean differ(const PopupImage *a, const PopupImage *b, const GeglRecta
   return FALSE;
 }
 
-void popup_label_layer_write(GimpLayer *layer, const PopupFrame *frame, const PopupImage *labels,
-                             const PopupImage *shown) {
-  int stored = popup_orientation_invert(frame->orientation);
-  g_autoptr(PopupImage) map = popup_image_orient(labels, stored);
-  g_autoptr(PopupImage) before = shown ? popup_image_orient(shown, stored) : NULL;
+/* Each tile is its rectangle in the layer, and then its labels. */
+GBytes *popup_label_tiles_pack(GimpLayer *layer, const PopupFrame *frame, const PopupImage *labels,
+                               const PopupImage *shown) {
+  g_autoptr(PopupImage) map = popup_frame_map_to_canvas(frame, labels);
+  g_autoptr(PopupImage) before = shown ? popup_frame_map_to_canvas(frame, shown) : NULL;
   Tiles tiles = {.layer = popup_layer_bounds(layer), .frame = frame->bounds};
-  g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(layer));
-  g_autofree guint8 *rgba = g_malloc((gsize)4 * gimp_tile_width() * gimp_tile_height());
-  GeglRectangle changed = {0};
+  GByteArray *packed = g_byte_array_new();
   while (next_tile(&tiles)) {
     const GeglRectangle *tile = &tiles.in_frame;
     if (before && !differ(map, before, tile))
       continue;
+    g_byte_array_append(packed, (const guint8 *)&tiles.in_layer, sizeof tiles.in_layer);
     for (int y = 0; y < tile->height; y++)
-      popup_labels_to_colours(popup_image_at(map, tile->x, tile->y + y), tile->width,
-                              rgba + (gsize)4 * y * tile->width);
-    gegl_buffer_set(buffer, &tiles.in_layer, 0, babl_format(COLOUR_FORMAT), rgba,
-                    GEGL_AUTO_ROWSTRIDE);
-    gegl_rectangle_bounding_box(&changed, &changed, &tiles.in_layer);
+      g_byte_array_append(packed, popup_image_at(map, tile->x, tile->y + y), tile->width);
   }
-  gegl_buffer_flush(buffer);
+  return g_byte_array_free_to_bytes(packed);
+}
+
+/* Returns the tile's labels, and moves `offset` past them. NULL if they are not all there. */
+static const guint8 *unpack_tile(GBytes *tiles, gsize *offset, GeglRectangle *tile) {
+  gconstpointer header = g_bytes_get_region(tiles, sizeof *tile, *offset, 1);
+  if (!header)
+    return NULL;
+  memcpy(tile, header, sizeof *tile);
+  if (MIN(MIN(tile->x, tile->y), MIN(tile->width, tile->height) - 1) < 0 ||
+      MAX(tile->x, tile->y) > GIMP_MAX_IMAGE_SIZE || tile->width > (int)gimp_tile_width() ||
+      tile->height > (int)gimp_tile_height())
+    return NULL;
+  gsize start = *offset + sizeof *tile, area = (gsize)tile->width * tile->height;
+  *offset = start + area;
+  return g_bytes_get_region(tiles, 1, start, area);
+}
+
+gboolean popup_label_tiles_write(GimpLayer *layer, GBytes *tiles) {
+  gboolean writable = !gimp_item_get_lock_content(GIMP_ITEM(layer)) && !GIMP_IS_GROUP_LAYER(layer);
+  g_autoptr(GeglBuffer) buffer = writable ? gimp_drawable_get_buffer(GIMP_DRAWABLE(layer)) : NULL;
+  if (!buffer)
+    return FALSE;
+  g_autofree guint8 *rgba = g_malloc((gsize)4 * gimp_tile_width() * gimp_tile_height());
+  GeglRectangle tile, changed = {0};
+  for (gsize offset = 0; offset < g_bytes_get_size(tiles);) {
+    const guint8 *labels = unpack_tile(tiles, &offset, &tile);
+    if (!labels)
+      return FALSE;
+    popup_labels_to_colours(labels, (gsize)tile.width * tile.height, rgba);
+    if (!gimp_item_is_valid(GIMP_ITEM(layer)))
+      return FALSE;
+    gegl_buffer_set(buffer, &tile, 0, babl_format(COLOUR_FORMAT), rgba, GEGL_AUTO_ROWSTRIDE);
+    gegl_buffer_flush(buffer);
+    gegl_rectangle_bounding_box(&changed, &changed, &tile);
+  }
   if (!gegl_rectangle_is_empty(&changed))
     gimp_drawable_update(GIMP_DRAWABLE(layer), changed.x, changed.y, changed.width, changed.height);
+  return TRUE;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "document/exif.h"
 #include "document/items.h"
 #include "image/hidden.h"
 
@@ -12,11 +11,34 @@ static gboolean may_be_photo(const PopupPhotoSource *source, GimpItem *item) {
   return item != GIMP_ITEM(source->left_out) && popup_item_get_role(item) <= POPUP_ROLE_PHOTO;
 }
 
+static gboolean is_within(GimpItem *item, GimpItem *group) {
+  while (item && item != group)
+    item = gimp_item_get_parent(item);
+  return item != NULL;
+}
+
+static gboolean is_visible(GimpItem *layer) {
+  return gimp_item_get_visible(layer) && gimp_layer_get_opacity(GIMP_LAYER(layer)) > 0;
+}
+
+/* Whether it shows as it is, and so does every group around it. */
+static gboolean is_solid(GimpItem *layer) {
+  for (; layer; layer = gimp_item_get_parent(layer)) {
+    GimpLayerMode mode = gimp_layer_get_mode(GIMP_LAYER(layer));
+    if (!gimp_item_get_visible(layer) || gimp_layer_get_opacity(GIMP_LAYER(layer)) < 100 ||
+        (mode != GIMP_LAYER_MODE_NORMAL && mode != GIMP_LAYER_MODE_NORMAL_LEGACY &&
+         mode != GIMP_LAYER_MODE_PASS_THROUGH))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* Copies of the photo have its mark too. The lowest that shows has the others over it. */
 static GimpLayer *find_marked(const PopupPhotoSource *source) {
   g_autoptr(GPtrArray) marked = popup_items_find(source->image, POPUP_ROLE_PHOTO);
   g_ptr_array_remove(marked, source->left_out);
-  for (guint i = 0; i < marked->len; i++)
-    if (gimp_item_get_visible(marked->pdata[i]))
+  for (guint i = marked->len; i-- > 0;)
+    if (is_solid(marked->pdata[i]))
       return marked->pdata[i];
   return marked->len > 0 ? marked->pdata[0] : NULL;
 }
@@ -36,15 +58,18 @@ static GimpLayer *find_given(const PopupPhotoSource *source, GimpDrawable **draw
 }
 
 GPtrArray *popup_photo_list_layers(const PopupPhotoSource *source) {
+  g_autoptr(GPtrArray) all = popup_layers_list(source->image);
   GPtrArray *layers = g_ptr_array_new();
-  if (source->chosen) {
-    g_ptr_array_add(layers, source->chosen);
-    return layers;
+  GimpItem *base = GIMP_ITEM(source->base);
+  gboolean above = TRUE;
+  for (guint i = 0; i < all->len; i++) {
+    GimpItem *layer = all->pdata[i], *parent = gimp_item_get_parent(layer);
+    above &= layer != base;
+    gboolean wanted = !base || (above && source->sample_merged) || is_within(layer, base);
+    if (is_within(base, layer) || (wanted && is_visible(layer) && may_be_photo(source, layer) &&
+                                   (!parent || g_ptr_array_find(layers, parent, NULL))))
+      g_ptr_array_add(layers, layer);
   }
-  g_autofree GimpLayer **top = gimp_image_get_layers(source->image);
-  for (int i = 0; top && top[i]; i++)
-    if (gimp_item_get_visible(GIMP_ITEM(top[i])) && may_be_photo(source, GIMP_ITEM(top[i])))
-      g_ptr_array_add(layers, top[i]);
   return layers;
 }
 
@@ -69,21 +94,30 @@ gboolean popup_photo_check_size(int width, int height, GError **error) {
   return FALSE;
 }
 
-gboolean popup_photo_find(PopupPhotoSource *source, GimpImage *image, GimpDrawable **drawables,
-                          GimpLayer *left_out, GError **error) {
-  *source = (PopupPhotoSource){.image = image, .left_out = left_out};
-  source->chosen = find_marked(source);
-  if (!source->chosen)
-    source->chosen = find_given(source, drawables);
-
+static GeglRectangle find_extent(const PopupPhotoSource *source) {
+  if (source->base)
+    return popup_layer_bounds(source->base);
+  GeglRectangle extent = {0};
   g_autoptr(GPtrArray) layers = popup_photo_list_layers(source);
   for (guint i = 0; i < layers->len; i++) {
     GeglRectangle bounds = popup_layer_bounds(layers->pdata[i]);
-    gegl_rectangle_bounding_box(&source->extent, &source->extent, &bounds);
+    if (!GIMP_IS_GROUP_LAYER(layers->pdata[i]))
+      gegl_rectangle_bounding_box(&extent, &extent, &bounds);
   }
-  GeglRectangle canvas = {0, 0, gimp_image_get_width(image), gimp_image_get_height(image)};
+  return extent;
+}
+
+gboolean popup_photo_find(PopupPhotoSource *source, GimpDrawable **drawables, GError **error) {
+  source->chosen = find_marked(source);
+  if (!source->chosen)
+    source->chosen = find_given(source, drawables);
+  source->base =
+      !source->sample_merged || is_solid(GIMP_ITEM(source->chosen)) ? source->chosen : NULL;
+  source->extent = find_extent(source);
+  GeglRectangle canvas = {0, 0, gimp_image_get_width(source->image),
+                          gimp_image_get_height(source->image)};
+  source->frame = (PopupFrame){.orientation = 1};
   gegl_rectangle_intersect(&source->frame.bounds, &source->extent, &canvas);
-  source->frame.orientation = popup_exif_orientation(image);
   return popup_photo_check_size(source->frame.bounds.width, source->frame.bounds.height, error);
 }
 
@@ -119,36 +153,33 @@ static PopupImage *read_layer(GimpLayer *layer, GeglRectangle area) {
   return alpha && is_opaque(pixels) ? without_alpha(pixels) : g_steal_pointer(&pixels);
 }
 
-static gboolean is_within(GimpItem *item, GimpItem *group) {
-  while (item && item != group)
-    item = gimp_item_get_parent(item);
-  return item != NULL;
+PopupImage *popup_photo_read_layer(GimpLayer *layer) {
+  return read_layer(layer, popup_layer_bounds(layer));
 }
 
-/* Leaves only the photo showing in `copy`, a duplicate of its image. */
-static void isolate(const PopupPhotoSource *source, GimpImage *copy) {
+/* Leaves only the photo's layers showing in `copy`, a duplicate of its image. */
+static void isolate(const PopupPhotoSource *source, GPtrArray *shown, GimpImage *copy) {
   g_autoptr(GPtrArray) layers = popup_layers_list(source->image);
   g_autoptr(GPtrArray) twins = popup_layers_list(copy);
-  GimpItem *chosen = GIMP_ITEM(source->chosen);
   for (guint i = 0; i < MIN(layers->len, twins->len); i++) {
-    GimpItem *layer = layers->pdata[i];
     gpointer twin = twins->pdata[i];
     gimp_item_set_lock_visibility(twin, FALSE);
+    gimp_item_set_visible(twin, g_ptr_array_find(shown, layers->pdata[i], NULL));
     if (gimp_layer_get_mask(twin))
       gimp_layer_set_show_mask(twin, FALSE);
-    if (is_within(chosen, layer)) {
-      gimp_item_set_visible(twin, TRUE);
+    if (is_within(GIMP_ITEM(source->base), layers->pdata[i]))
       gimp_layer_set_opacity(twin, 100);
-    } else if (!may_be_photo(source, layer) || (chosen && !is_within(layer, chosen))) {
-      gimp_item_set_visible(twin, FALSE);
-    }
   }
+  /* A saved selection or the quick mask would tint it. */
+  g_autofree GimpChannel **channels = gimp_image_get_channels(copy);
+  for (int i = 0; channels && channels[i]; i++)
+    gimp_image_remove_channel(copy, channels[i]);
 }
 
-static PopupImage *read_composite(const PopupPhotoSource *source) {
+static PopupImage *read_composite(const PopupPhotoSource *source, GPtrArray *layers) {
   GimpImage *copy = gimp_image_duplicate(source->image);
   gimp_image_undo_disable(copy);
-  isolate(source, copy);
+  isolate(source, layers, copy);
   GimpLayer *visible = gimp_layer_new_from_visible(copy, copy, "photo");
   gimp_image_insert_layer(copy, visible, NULL, 0);
   PopupImage *pixels = read_layer(visible, source->frame.bounds);
@@ -160,12 +191,14 @@ PopupImage *popup_photo_read(const PopupPhotoSource *source, GError **error) {
   g_autoptr(GPtrArray) layers = popup_photo_list_layers(source);
   g_autoptr(PopupImage) stored = layers->len == 1 && is_plain(layers->pdata[0])
                                      ? read_layer(layers->pdata[0], source->frame.bounds)
-                                     : read_composite(source);
+                                     : read_composite(source, layers);
   g_autoptr(PopupImage) photo = popup_image_orient(stored, source->frame.orientation);
   if (photo->channels == 4 && !popup_image_forget_hidden(photo)) {
     g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
                         _("The photo is wholly transparent."));
     return NULL;
   }
-  return g_steal_pointer(&photo);
+  /* Only now, since this mixes pixels with their neighbours. */
+  return source->frame.is_panorama ? popup_panorama_draw_view(&source->frame.panorama, photo, TRUE)
+                                   : g_steal_pointer(&photo);
 }

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "camera/camera.h"
 
-#define VERSION 1
+#define VERSION 2
 #define MAX_BYTES (1 << 20)
 #define MAX_MEASURE 1e9 /* far above any real size or place */
 
@@ -30,7 +30,7 @@ static const Field FIELDS[] = {
     {"whole-image", FLAG, AT(whole_image), 0, 0},
     {"field-of-view", NUMBER, AT(field_of_view), POPUP_MIN_FIELD_OF_VIEW, POPUP_MAX_FIELD_OF_VIEW},
     {"camera-height", NUMBER, AT(camera_height), POPUP_MIN_CAMERA_HEIGHT, POPUP_MAX_CAMERA_HEIGHT},
-    {"focal-length", NUMBER, AT(focal_length), 0, MAX_MEASURE},
+    {"focal-length", NUMBER, AT(unanchored_focal_length), 0, MAX_MEASURE},
     {"canvas-width", NUMBER, AT(horizon.width), 1, MAX_MEASURE},
     {"canvas-height", NUMBER, AT(horizon.height), 1, MAX_MEASURE},
     {"horizon-x1", NUMBER, AT(horizon.ends[0].x), -MAX_MEASURE, MAX_MEASURE},
@@ -40,13 +40,32 @@ static const Field FIELDS[] = {
     {"horizon-has-guide", FLAG, AT(horizon.has_guide), 0, 0},
     {"horizon-by-user", FLAG, AT(horizon.by_user), 0, 0},
     {"other-guides", NUMBERS, AT(horizon.other_guides), -MAX_MEASURE, MAX_MEASURE},
+    /* Since version 2. */
+    {"sample-merged", FLAG, AT(sample_merged), 0, 0},
+    {"has-lens", FLAG, AT(has_lens), 0, 0},
+    {"lens", NUMBER, AT(lens.focal_length), 0, MAX_MEASURE},
+    {"other-lens", NUMBER, AT(lens.other_length), 0, MAX_MEASURE},
+    {"other-lens-chance", NUMBER, AT(lens.other_chance), 0, 1},
+    {"longer-lens-chance", NUMBER, AT(lens.longer_chance), 0, 1},
+    {"shorter-lens-chance", NUMBER, AT(lens.shorter_chance), 0, 1},
+    {"orientation", NUMBER, AT(horizon.orientation), 1, 8},
+    {"anchor-origin-x", NUMBER, AT(horizon.anchor.origin.x), -MAX_MEASURE, MAX_MEASURE},
+    {"anchor-origin-y", NUMBER, AT(horizon.anchor.origin.y), -MAX_MEASURE, MAX_MEASURE},
+    {"anchor-right-x", NUMBER, AT(horizon.anchor.right.x), -MAX_MEASURE, MAX_MEASURE},
+    {"anchor-right-y", NUMBER, AT(horizon.anchor.right.y), -MAX_MEASURE, MAX_MEASURE},
+    {"anchor-below-x", NUMBER, AT(horizon.anchor.below.x), -MAX_MEASURE, MAX_MEASURE},
+    {"anchor-below-y", NUMBER, AT(horizon.anchor.below.y), -MAX_MEASURE, MAX_MEASURE},
 };
+
+/* Each version has that many of the fields. The rest keep their defaults. */
+static const gsize FIELD_COUNTS[VERSION + 1] = {[1] = 17, [2] = G_N_ELEMENTS(FIELDS)};
 
 PopupSettings *popup_settings_new(void) {
   PopupSettings *settings = g_new0(PopupSettings, 1);
   settings->method = g_strdup("auto");
   settings->model = g_strdup("");
   settings->spread = TRUE;
+  settings->sample_merged = TRUE;
   settings->horizon.other_guides = g_array_new(FALSE, FALSE, sizeof(double));
   return settings;
 }
@@ -167,7 +186,7 @@ PopupSettings *popup_settings_from_bytes(GBytes *bytes, GError **error) {
   }
 
   g_autoptr(PopupSettings) settings = popup_settings_new();
-  for (gsize i = 0; i < G_N_ELEMENTS(FIELDS); i++) {
+  for (gsize i = 0; i < FIELD_COUNTS[json_node_get_int(version)]; i++) {
     JsonNode *node = json_object_get_member(object, FIELDS[i].name);
     if (!read_field(node, &FIELDS[i], (char *)settings + FIELDS[i].offset))
       return damaged(error);

@@ -2,21 +2,22 @@
 
 #include <string.h>
 
+#include "document/items.h"
+
 /* Thumbnails are smoothed, and their size is rounded. */
 #define MARGIN 2
 
-/* Far slower, but with previews off GIMP's thumbnails are all the same icon. It reads a copy, which
- * the user cannot delete meanwhile. */
+/* Far slower, but with previews off GIMP's thumbnails are all the same icon. */
 static PopupImage *shrink_pixels(GimpDrawable *drawable, int width, int height, double scale) {
-  GimpImage *scratch = gimp_image_new(1, 1, GIMP_RGB);
-  GimpLayer *copy = gimp_layer_new_from_drawable(drawable, scratch);
+  GimpLayer *copy = popup_layer_copy_aside(drawable);
   PopupImage *sketch = popup_image_new(width, height, 4);
-  if (copy && gimp_image_insert_layer(scratch, copy, NULL, 0)) {
-    g_autoptr(GeglBuffer) buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(copy));
+  if (copy) {
+    GeglBuffer *buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(copy));
     gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, width, height), scale, babl_format("R'G'B'A u8"),
                     sketch->pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    g_object_unref(buffer);
+    gimp_image_delete(gimp_item_get_image(GIMP_ITEM(copy)));
   }
-  gimp_image_delete(scratch);
   return sketch;
 }
 

@@ -7,7 +7,8 @@
 #include "document/items.h"
 
 #define SETTINGS_PARASITE "photo-popup-settings"
-#define ANALYSIS_PARASITE "photo-popup-analysis" /* the key, little-endian, then the analysis */
+#define ANALYSIS_PARASITE                                                                          \
+  "photo-popup-analysis" /* the models' checksum, then the sealed analysis */
 
 PopupSettings *popup_store_read_settings(GimpImage *image, GError **warning, GError **error) {
   g_autoptr(GBytes) bytes = popup_parasite_read(image, SETTINGS_PARASITE);
@@ -44,32 +45,50 @@ static guint64 hash_bytes(guint64 hash, gconstpointer data, gsize size) {
   return hash;
 }
 
-guint64 popup_store_key(const PopupImage *photo, const PopupSettings *settings) {
+PopupKey popup_store_key(const PopupImage *photo, const PopupSettings *settings) {
   g_autofree char *recipe = g_strdup_printf("%d %d %s %u %s", photo->width, photo->height,
                                             settings->method, settings->seed, settings->model);
-  return hash_bytes(hash_bytes(0, recipe, strlen(recipe)), photo->pixels, popup_image_bytes(photo));
+  PopupKey key = {
+      hash_bytes(hash_bytes(0, recipe, strlen(recipe)), photo->pixels, popup_image_bytes(photo)),
+      ""};
+  g_autoptr(GFile) model = *settings->model ? g_file_new_for_uri(settings->model) : NULL;
+  g_autofree char *models = popup_models_checksum(model);
+  g_strlcpy(key.models, models ? models : "", sizeof key.models);
+  return key;
 }
 
-PopupAnalysis *popup_store_read_analysis(GimpImage *image, guint64 key, GError **warning) {
-  g_autoptr(GBytes) bytes = popup_parasite_read(image, ANALYSIS_PARASITE);
-  if (!bytes)
-    return NULL;
-  gsize size = g_bytes_get_size(bytes), start = MIN(size, sizeof key);
-  g_autoptr(GBytes) body = g_bytes_new_from_bytes(bytes, start, size - start);
-  g_autoptr(PopupAnalysis) analysis = popup_analysis_from_bytes(body, warning);
-  if (!analysis) {
-    g_prefix_error(warning, "%s ", _("Analysing the photo again."));
-    return NULL;
+/* An analysis holds the photo's outlines, and stays in the XCF when some of the photo is cropped
+ * away or painted out. So it is enciphered with the photo's hash, which is not stored. Sealing it
+ * again opens it. Takes `bytes`. */
+static GByteArray *seal(GBytes *bytes, guint64 photo) {
+  GByteArray *array = g_bytes_unref_to_array(bytes);
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA512);
+  guint8 pad[64];
+  for (gsize start = 0, size = sizeof pad; start < array->len; start += size) {
+    guint64 seed[] = {GUINT64_TO_LE(photo), GUINT64_TO_LE(start)};
+    g_checksum_reset(checksum);
+    g_checksum_update(checksum, (const guchar *)seed, sizeof seed);
+    g_checksum_get_digest(checksum, pad, &size);
+    for (gsize i = 0; i < MIN(size, array->len - start); i++)
+      array->data[start + i] ^= pad[i];
   }
-  key = GUINT64_TO_LE(key);
-  return memcmp(g_bytes_get_data(bytes, NULL), &key, sizeof key) == 0 ? g_steal_pointer(&analysis)
-                                                                      : NULL;
+  return array;
 }
 
-void popup_store_write_analysis(GimpImage *image, guint64 key, const PopupAnalysis *analysis) {
-  GByteArray *array = g_bytes_unref_to_array(popup_analysis_to_bytes(analysis));
-  key = GUINT64_TO_LE(key);
-  g_byte_array_prepend(array, (const guint8 *)&key, sizeof key);
+PopupAnalysis *popup_store_read_analysis(GimpImage *image, const PopupKey *key) {
+  g_autoptr(GBytes) bytes = popup_parasite_read(image, ANALYSIS_PARASITE);
+  gsize size = bytes ? g_bytes_get_size(bytes) : 0, start = sizeof key->models;
+  if (size <= start || memcmp(g_bytes_get_data(bytes, NULL), key->models, strlen(key->models)) != 0)
+    return NULL;
+  g_autoptr(GBytes) opened = g_byte_array_free_to_bytes(
+      seal(g_bytes_new_from_bytes(bytes, start, size - start), key->photo));
+  return popup_analysis_from_bytes(opened, NULL);
+}
+
+void popup_store_write_analysis(GimpImage *image, const PopupKey *key,
+                                const PopupAnalysis *analysis) {
+  GByteArray *array = seal(popup_analysis_to_bytes(analysis), key->photo);
+  g_byte_array_prepend(array, (const guint8 *)key->models, sizeof key->models);
   g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(array);
   popup_parasite_write(image, ANALYSIS_PARASITE, bytes);
 }

@@ -12,10 +12,16 @@ PopupSettings *popup_store_read_settings(GimpImage *image, GError **warning, GEr
 void popup_store_write_settings(GimpImage *image, const PopupSettings *settings);
 
 /* Stands for all that an analysis depends on. */
-guint64 popup_store_key(const PopupImage *photo, const PopupSettings *settings);
+typedef struct {
+  guint64 photo;   /* with the method and the seed */
+  char models[33]; /* their checksum, or "" if the user's model has gone: any will do then */
+} PopupKey;
 
-/* NULL if there is none for `key`, or if it cannot be read: `warning` then says why. */
-PopupAnalysis *popup_store_read_analysis(GimpImage *image, guint64 key, GError **warning);
-void popup_store_write_analysis(GimpImage *image, guint64 key, const PopupAnalysis *analysis);
+PopupKey popup_store_key(const PopupImage *photo, const PopupSettings *settings);
+
+/* NULL if there is none for `key`. */
+PopupAnalysis *popup_store_read_analysis(GimpImage *image, const PopupKey *key);
+void popup_store_write_analysis(GimpImage *image, const PopupKey *key,
+                                const PopupAnalysis *analysis);
 
 void popup_store_remove(GimpImage *image);

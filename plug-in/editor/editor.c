@@ -68,6 +68,6 @@ void popup_edit(GimpPlugIn *plug_in, PopupDocument **document, GimpLayer **selec
   gtk_main();
   g_thread_join(thread);
   *document = session.document;
-  popup_toolbox_restore(image, colour, selected);
+  popup_toolbox_close(image, colour, selected);
   g_object_unref(colour);
 }

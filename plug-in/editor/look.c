@@ -88,7 +88,7 @@ static guint hash_camera(const PopupDocument *document) {
 
 PopupLook popup_look_at(GimpImage *image) {
   PopupLook look = {0};
-  look.document = popup_document_open(image, NULL, NULL, &look.error);
+  look.document = popup_document_open(image, NULL, &look.error);
   if (!look.document) {
     mix_text(&look.fingerprint.photo, look.error->message);
     return look;
@@ -98,8 +98,13 @@ PopupLook popup_look_at(GimpImage *image) {
   look.fingerprint.photo = hash_photo(look.document);
   look.fingerprint.corrections = hash_corrections(look.document, corrections);
   look.fingerprint.camera = hash_camera(look.document);
-  if (labels)
+  if (labels) {
+    g_autoptr(GPtrArray) selected = g_ptr_array_new_take_null_terminated(
+        (gpointer *)gimp_image_get_selected_layers(image), NULL);
     mix_place(&look.fingerprint.labels_layer, labels);
+    /* While it is selected, the user may paint on it by mistake. */
+    mix_number(&look.fingerprint.labels_layer, g_ptr_array_find(selected, labels, NULL));
+  }
   look.has_layers = labels && corrections->len > 0;
   return look;
 }

@@ -1,5 +1,6 @@
 #include "editor/refresh.h"
 
+#include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "camera/supporting-lines.h"
@@ -8,12 +9,14 @@
 #include "image/resample.h"
 #include "label/uncertainty.h"
 
-#define PREVIEW_SIDE 1600 /* pixels of the photo that the window gets */
+#define PREVIEW_SIDE 1600       /* pixels of the photo that the window gets */
+#define SHORT_WRITE (256 << 10) /* bytes of tiles, which are written in a few milliseconds */
 
 static void move_photo(PopupDocument *to, PopupDocument *from) {
   to->photo = g_steal_pointer(&from->photo);
   to->analysis = g_steal_pointer(&from->analysis);
-  to->focal_length = from->focal_length;
+  to->lens = from->lens;
+  to->sweep_chance = from->sweep_chance;
   to->key = from->key;
 }
 
@@ -21,7 +24,7 @@ static void move_photo(PopupDocument *to, PopupDocument *from) {
  * or crop it meanwhile, and GIMP kills a plug-in that asks for pixels which have gone. */
 static gboolean read_everything(PopupDocument *document, GError **error) {
   GimpImage *copy = gimp_image_duplicate(document->source.image);
-  g_autoptr(PopupDocument) twin = copy ? popup_document_open(copy, NULL, NULL, NULL) : NULL;
+  g_autoptr(PopupDocument) twin = copy ? popup_document_open(copy, NULL, NULL) : NULL;
   gboolean read = FALSE;
   if (twin && gegl_rectangle_equal(&twin->source.frame.bounds, &document->source.frame.bounds))
     read = popup_document_read(twin, error);
@@ -32,6 +35,7 @@ static gboolean read_everything(PopupDocument *document, GError **error) {
   if (read) {
     move_photo(document, twin);
     document->corrections = g_steal_pointer(&twin->corrections);
+    document->faint_count = twin->faint_count;
   }
   return read;
 }
@@ -51,24 +55,27 @@ static gboolean adopt(PopupSession *session, PopupLook *look, GError **error) {
   } else {
     move_photo(new, old);
     new->corrections = g_steal_pointer(&old->corrections);
+    new->faint_count = old->faint_count;
     new->labels = g_steal_pointer(&old->labels);
   }
   if (look->fingerprint.labels_layer != session->read.labels_layer ||
-      !gegl_rectangle_equal(&old->source.frame.bounds, &new->source.frame.bounds))
+      memcmp(&old->source.frame, &new->source.frame, offsetof(PopupFrame, panorama)) != 0)
     g_clear_pointer(&session->shown, popup_image_unref);
+  session->has_new_faint_paint |= new->faint_count > old->faint_count;
   popup_document_free(old);
   session->document = g_steal_pointer(&look->document);
   session->read = look->fingerprint;
   return TRUE;
 }
 
-/* The history is frozen only for the one call, or it could miss a stroke of the user's. */
-static gboolean lock_quietly(GimpImage *image, GimpItem *layer,
-                             gboolean (*set_lock)(GimpItem *, gboolean), gboolean locked) {
-  gimp_image_undo_freeze(image);
-  gboolean done = set_lock(layer, locked);
-  gimp_image_undo_thaw(image);
-  return done;
+/* A long write is left to a second process, so that GIMP kills only that one if the layer goes. A
+ * short one is over long before a process could start. */
+static gboolean write_tiles(GimpLayer *layer, GBytes *tiles) {
+  if (g_bytes_get_size(tiles) <= SHORT_WRITE)
+    return popup_label_tiles_write(layer, tiles);
+  GimpProcedure *draw = gimp_pdb_lookup_procedure(gimp_get_pdb(), POPUP_DRAW_LABELS_PROCEDURE);
+  gimp_value_array_unref(gimp_procedure_run(draw, "layer", layer, "tiles", tiles, NULL));
+  return gimp_pdb_get_last_status(gimp_get_pdb()) == GIMP_PDB_SUCCESS;
 }
 
 static void show_labels(PopupSession *session) {
@@ -77,21 +84,16 @@ static void show_labels(PopupSession *session) {
       (shown && memcmp(shown->pixels, labels->pixels, popup_image_bytes(labels)) == 0))
     return;
   gpointer layer = popup_item_find(session->image, POPUP_ROLE_LABELS);
-  if (!layer || !lock_quietly(session->image, layer, gimp_item_set_lock_content, FALSE))
+  if (!layer)
     return;
-  popup_label_layer_write(layer, &session->document->source.frame, labels, shown);
-  lock_quietly(session->image, layer, gimp_item_set_lock_content, TRUE);
-  gimp_displays_flush();
+  g_autoptr(GBytes) tiles =
+      popup_label_tiles_pack(layer, &session->document->source.frame, labels, shown);
   g_clear_pointer(&session->shown, popup_image_unref);
+  if (!write_tiles(layer, tiles))
+    return;
+  gimp_displays_flush();
   session->shown = popup_image_ref(labels);
   g_debug("labels at %" G_GINT64_FORMAT, g_get_monotonic_time());
-}
-
-/* Or the Move tool would take the layer whenever it missed the guide. */
-static void pin_labels(GimpImage *image) {
-  GimpItem *layer = popup_item_find(image, POPUP_ROLE_LABELS);
-  if (layer && !gimp_item_get_lock_position(layer))
-    lock_quietly(image, layer, gimp_item_set_lock_position, TRUE);
 }
 
 static gboolean refresh_labels(PopupSession *session, PopupLook *look, const PopupTask *task,
@@ -103,7 +105,6 @@ static gboolean refresh_labels(PopupSession *session, PopupLook *look, const Pop
   if (!adopt(session, look, error) || !popup_document_label(session->document, NULL, task, error))
     return FALSE;
   show_labels(session);
-  pin_labels(session->image);
   return TRUE;
 }
 
@@ -125,7 +126,7 @@ static PopupResult *describe(PopupSession *session) {
                           .own_cuts = g_ptr_array_ref(document->cuts),
                           .perspective = popup_document_get_perspective(document),
                           .camera_height = height > 0 ? height : POPUP_DEFAULT_CAMERA_HEIGHT,
-                          .confidence = document->analysis->confidence,
+                          .confidence = popup_document_get_confidence(document),
                           .own_horizon = document->horizon.by_user,
                           .own_camera_height = height > 0,
                           .has_strokes = document->corrections != NULL,
@@ -165,6 +166,11 @@ gboolean popup_refresh(PopupSession *session, PopupLook *look, const PopupTask *
   const GPtrArray *warnings = session->document->warnings;
   for (guint i = 0; i < warnings->len; i++)
     popup_session_say(session, POPUP_NEWS_WARNING, warnings->pdata[i]);
+  if (session->has_new_faint_paint)
+    popup_session_say(
+        session, POPUP_NEWS_NOTICE,
+        _("Paint that is less than half opaque does not count. Set the tool’s opacity to 100%."));
+  session->has_new_faint_paint = FALSE;
   return TRUE;
 }
 

@@ -83,7 +83,14 @@ static void report_call(const PopupSession *session, const char *success) {
 static void export_model(const PopupSession *session, GFile *file) {
   g_autofree char *success = g_strdup_printf(_("Exported “%s”."), gimp_file_get_utf8_name(file));
   popup_session_say(session, POPUP_NEWS_WORKING, NULL);
-  gimp_file_save(GIMP_RUN_INTERACTIVE, session->image, file, NULL);
+  /* GIMP 3.2's gimp_file_save() would make the model the target of Ctrl+E, and take Overwrite away.
+   */
+  g_autofree char *name = g_file_get_basename(file);
+  gboolean vrml = g_regex_match_simple("\\.wrl$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  GimpProcedure *exporter = gimp_pdb_lookup_procedure(
+      gimp_get_pdb(), vrml ? "file-popup-vrml-export" : "file-popup-gltf-export");
+  gimp_value_array_unref(gimp_procedure_run(exporter, "run-mode", GIMP_RUN_INTERACTIVE, "image",
+                                            session->image, "file", file, NULL));
   report_call(session, success);
 }
 
@@ -135,7 +142,7 @@ static void serve(PopupSession *session, PopupDocument *document, const PopupReq
 
 void popup_request_serve(PopupSession *session, const PopupRequest *request) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(PopupDocument) document = popup_document_open(session->image, NULL, NULL, &error);
+  g_autoptr(PopupDocument) document = popup_document_open(session->image, NULL, &error);
   if (document)
     serve(session, document, request, &error);
   if (error)

@@ -131,7 +131,7 @@ gpointer popup_session_run(gpointer data) {
     session->read.photo++;
   session->shown = popup_image_ref(session->document->labels);
   session->followed = g_hash_table_new(NULL, NULL);
-  popup_toolbox_set_brush(session->image, POPUP_LABEL_VERTICAL);
+  popup_toolbox_open(session->image);
 
   for (gboolean served = TRUE, open = TRUE; open && gimp_image_is_valid(session->image);) {
     step(&watch, served);

@@ -18,8 +18,9 @@ typedef struct {
   PopupResult *result;     /* the latest, or NULL */
   PopupImage *small_photo; /* of `document`, once the preview has needed them */
   GArray *lines;
-  PopupImage *shown;    /* what the labels layer holds, or NULL if that is not known */
-  GHashTable *followed; /* fingerprints for which the guide has been moved once */
+  PopupImage *shown;            /* what the labels layer holds, or NULL if that is not known */
+  gboolean has_new_faint_paint; /* which the user has not been told of */
+  GHashTable *followed;         /* fingerprints for which the guide has been moved once */
 } PopupSession;
 
 /* The thread's function, for a session. It ends, with the news that it has closed, when asked to or

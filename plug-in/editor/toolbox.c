@@ -41,17 +41,45 @@ void popup_toolbox_set_brush(GimpImage *image, PopupLabel brush) {
   g_object_unref(colour);
 }
 
-void popup_toolbox_restore(GimpImage *image, GeglColor *colour, GimpLayer **selected) {
-  if (foreground_label() != POPUP_LABEL_NONE)
-    gimp_context_set_foreground(colour);
-  if (!gimp_image_is_valid(image) || !corrections_are_selected(image))
-    return;
+/* Outside the history, so that the first Undo still takes back the user's last edit. */
+static void set_visible(GimpImage *image, PopupRole role, gboolean visible) {
+  g_autoptr(GPtrArray) layers = popup_items_find(image, role);
+  gimp_image_undo_freeze(image);
+  for (guint i = 0; i < layers->len; i++)
+    gimp_item_set_visible(layers->pdata[i], visible);
+  gimp_image_undo_thaw(image);
+}
+
+void popup_toolbox_open(GimpImage *image) {
+  set_visible(image, POPUP_ROLE_LABELS, TRUE);
+  set_visible(image, POPUP_ROLE_CORRECTIONS, TRUE);
+  popup_toolbox_set_brush(image, POPUP_LABEL_VERTICAL);
+  gimp_displays_flush();
+}
+
+/* Those of `selected` that are the user's and still there, or else the photo. */
+static void select_again(GimpImage *image, GimpLayer **selected) {
   g_autoptr(GPtrArray) layers = popup_layers_list(image);
   g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(1, NULL, TRUE);
   for (int i = 0; selected && selected[i]; i++)
-    if (g_ptr_array_find(layers, selected[i], NULL))
+    if (g_ptr_array_find(layers, selected[i], NULL) &&
+        popup_item_get_role(GIMP_ITEM(selected[i])) <= POPUP_ROLE_PHOTO)
       g_ptr_array_add(kept, selected[i]);
+  GimpLayer *photo = popup_item_find(image, POPUP_ROLE_PHOTO);
+  if (kept->len == 0 && photo)
+    g_ptr_array_add(kept, photo);
   if (kept->len > 0)
     gimp_image_set_selected_layers(image, (const GimpLayer **)kept->pdata);
+}
+
+void popup_toolbox_close(GimpImage *image, GeglColor *colour, GimpLayer **selected) {
+  if (foreground_label() != POPUP_LABEL_NONE)
+    gimp_context_set_foreground(colour);
+  if (!gimp_image_is_valid(image))
+    return;
+  for (PopupRole role = POPUP_ROLE_LABELS; role < POPUP_ROLE_HORIZON; role++)
+    set_visible(image, role, FALSE);
+  if (corrections_are_selected(image))
+    select_again(image, selected);
   gimp_displays_flush();
 }

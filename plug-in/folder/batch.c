@@ -2,6 +2,7 @@
 
 #include "folder/job.h"
 #include "folder/publish.h"
+#include "output/replace.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -13,19 +14,6 @@ void popup_batch_clear(PopupBatch *batch) {
   g_clear_pointer(&batch->extension, g_free);
   g_clear_pointer(&batch->method, g_free);
   g_clear_pointer(&batch->labeller, popup_labeller_free);
-}
-
-/* Other shards may be making the same folders. */
-static gboolean make_folder(GFile *folder, GError **error) {
-  g_autoptr(GFile) parent = g_file_get_parent(folder);
-  if (parent && !g_file_query_exists(parent, NULL) && !make_folder(parent, error))
-    return FALSE;
-  g_autoptr(GError) fault = NULL;
-  if (g_file_make_directory(folder, NULL, &fault) ||
-      g_file_query_file_type(folder, 0, NULL) == G_FILE_TYPE_DIRECTORY)
-    return TRUE;
-  g_propagate_error(error, g_steal_pointer(&fault));
-  return FALSE;
 }
 
 static GPtrArray *select_shard(const PopupBatch *batch, const GArray *jobs) {
@@ -89,9 +77,9 @@ static gboolean run_jobs(const PopupBatch *batch, const GPtrArray *jobs, GPtrArr
 
 GPtrArray *popup_batch_run(const PopupBatch *batch, const PopupBatchWatcher *watcher,
                            GError **error) {
-  g_autoptr(GArray) files = popup_listing_read(batch->input, error);
+  g_autoptr(GArray) files = popup_listing_read(batch->input, batch->output, error);
   g_autoptr(GFile) own_folder = g_file_get_child(batch->output, POPUP_FILES_FOLDER);
-  if (!files || !make_folder(own_folder, error))
+  if (!files || !popup_folder_make(own_folder, error))
     return NULL;
   g_autoptr(GHashTable) earlier = popup_records_load(batch->output);
   g_autoptr(GArray) plan = popup_plan_new(files, earlier, batch->extension);

@@ -13,6 +13,7 @@ typedef struct {
   int shard, shards; /* it takes each job whose place, from 1, equals `shard` modulo `shards` */
   char *method;
   PopupLabeller *labeller; /* that method's */
+  PopupSampling sampling;
   PopupSceneOptions scene;
 } PopupBatch;
 

@@ -5,8 +5,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "document/picture-file.h"
+#include "folder/freshness.h"
 #include "folder/load.h"
 #include "folder/previews.h"
+#include "output/replace.h"
 
 struct PopupWork {
   const PopupBatch *batch;
@@ -22,41 +25,31 @@ struct PopupWork {
 static char *get_recipe(const PopupBatch *batch) {
   const PopupSceneOptions *scene = &batch->scene;
   char field_of_view[G_ASCII_DTOSTR_BUF_SIZE], camera_height[G_ASCII_DTOSTR_BUF_SIZE];
-  return g_strdup_printf("%s_%s_%s_%d_%d_%d", batch->method,
+  return g_strdup_printf("%s_%s_%s_%d_%d_%d%s", batch->method,
                          g_ascii_dtostr(field_of_view, sizeof field_of_view, scene->field_of_view),
                          g_ascii_dtostr(camera_height, sizeof camera_height, scene->camera_height),
-                         scene->max_texture_size, scene->sky, scene->fill);
-}
-
-static gboolean has_companions(GFile *output, const PopupRecord *record) {
-  for (GStrv path = record->companions; *path; path++) {
-    g_autoptr(GFile) file = g_file_resolve_relative_path(output, *path);
-    if (!g_file_query_exists(file, NULL))
-      return FALSE;
-  }
-  return TRUE;
+                         scene->max_texture_size, scene->sky, scene->fill,
+                         batch->sampling == POPUP_SAMPLE_ALONE ? "_alone" : "");
 }
 
 gboolean popup_job_is_done(const PopupBatch *batch, const PopupJob *job,
                            const PopupRecord *record) {
   g_autofree char *recipe = get_recipe(batch);
-  g_autoptr(GFile) model = g_file_get_child(batch->output, job->model);
-  g_autoptr(GFileInfo) info = g_file_query_info(model, POPUP_TIME_ATTRIBUTES, 0, NULL, NULL);
-  if (!info || record->outcome != POPUP_OUTCOME_MADE || !g_str_equal(record->recipe, recipe) ||
-      record->source_size != job->source->size || !has_companions(batch->output, record))
-    return FALSE;
-  /* A camera whose clock is ahead makes photos that no model is newer than. */
-  if (job->source->time > (guint64)g_get_real_time())
-    return job->source->time == record->source_time;
-  return popup_file_info_get_time(info) >= job->source->time;
+  return record->outcome == POPUP_OUTCOME_MADE && g_str_equal(record->recipe, recipe) &&
+         popup_model_is_fresh(batch->input, batch->output, job, record);
 }
 
-/* Whether the model's name is free, or holds what this wrote there. Leaves only that checksum. */
+/* Whether the model's name is free, or holds a wreck or what this wrote there. Leaves only that
+ * checksum. */
 static gboolean recognise_model(GFile *model, PopupRecord *record) {
   GFileType type = g_file_query_file_type(model, G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, NULL);
   if (type == G_FILE_TYPE_UNKNOWN)
     return TRUE;
-  g_autoptr(GBytes) bytes = *record->checksum ? g_file_load_bytes(model, NULL, NULL, NULL) : NULL;
+  g_autoptr(GBytes) bytes = *record->checksum ? g_file_load_bytes(model, NULL, NULL, NULL)
+                                              : popup_file_read_start(model, 1);
+  if (bytes && (*record->checksum ? popup_is_wreck(bytes, g_bytes_get_size(bytes))
+                                  : g_bytes_get_size(bytes) == 0))
+    return TRUE;
   g_autofree char *sum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
   if (g_strcmp0(sum, record->checksum) != 0 && g_strcmp0(sum, record->earlier_checksum) != 0)
     return FALSE;
@@ -72,7 +65,7 @@ static void measure(PopupRecord *record, const PopupDocument *document, const Po
   record->horizon = perspective.horizon;
   record->field_of_view = lens_given ? batch->scene.field_of_view : perspective.field_of_view;
   record->lens_source = lens_given ? POPUP_LENS_USER : perspective.lens_source;
-  record->confidence = document->analysis->confidence;
+  record->confidence = popup_document_get_confidence(document);
 }
 
 static void note_files(PopupRecord *record, const PopupExport *export) {
@@ -84,8 +77,13 @@ static void note_files(PopupRecord *record, const PopupExport *export) {
     g_autofree char *path = popup_preview_path(record->model, preview);
     g_strv_builder_add(paths, path);
   }
-  for (guint i = 0; export->textures && i < export->textures->names->len; i++)
-    g_strv_builder_add(paths, export->textures->names->pdata[i]);
+  const char *slash = strrchr(record->model, '/');
+  for (guint i = 0; export->textures && i < export->textures->names->len; i++) {
+    g_autofree char *path =
+        g_strdup_printf("%.*s%s", slash ? (int)(slash + 1 - record->model) : 0, record->model,
+                        (const char *)export->textures->names->pdata[i]);
+    g_strv_builder_add(paths, path);
+  }
   g_strfreev(record->companions);
   record->companions = g_strv_builder_end(paths);
 }
@@ -112,7 +110,8 @@ static gboolean make_model(const PopupWork *work, GError **error) {
       document, shared ? batch->labeller : NULL, &batch->scene, &work->task, error);
   g_autoptr(GPtrArray) previews =
       scene ? popup_previews_draw(document->photo, document->labels, scene, error) : NULL;
-  if (!previews)
+  g_autoptr(GFile) folder = g_file_get_parent(work->model);
+  if (!previews || !popup_folder_make(folder, error))
     return FALSE;
   measure(work->record, document, batch);
   g_autoptr(PopupExport) export =
@@ -151,8 +150,6 @@ static void set_outcome(const PopupWork *work, PopupOutcome outcome, const char 
 static void set_made(const PopupWork *work) {
   g_autofree char *recipe = get_recipe(work->batch);
   g_set_str(&work->record->recipe, recipe);
-  work->record->source_size = work->job->source->size;
-  work->record->source_time = work->job->source->time;
   g_autoptr(GString) warnings = g_string_new(NULL);
   for (guint i = 0; i < work->document->warnings->len; i++)
     g_string_append_printf(warnings, "%s ", (const char *)work->document->warnings->pdata[i]);
@@ -173,11 +170,10 @@ PopupWork *popup_work_start(const PopupBatch *batch, const PopupJob *job, PopupR
                       .job = job,
                       .record = record,
                       .task = {.cancellable = cancellable},
-                      .model = g_file_get_child(batch->output, job->model)};
+                      .model = g_file_resolve_relative_path(batch->output, job->model)};
   if (recognise_model(work->model, record) || batch->overwrite) {
     set_outcome(work, POPUP_OUTCOME_PENDING, "");
-    g_autoptr(GFile) source = g_file_get_child(batch->input, job->source->name);
-    work->document = popup_load_document(source, batch->method, &work->fault);
+    work->document = popup_load_job(batch, job, record, &work->fault);
   } else {
     g_autofree char *name = g_filename_display_name(job->model);
     g_autofree char *message = g_strdup_printf(

@@ -46,7 +46,7 @@ static void add_message(GString *page, const PopupRecord *record) {
 }
 
 static void add_model(GString *page, const PopupRecord *record, const char *name) {
-  g_autofree char *link = g_uri_escape_string(record->model, NULL, FALSE);
+  g_autofree char *link = g_uri_escape_string(record->model, "/", FALSE);
   g_autofree char *model = g_utf8_make_valid(record->model, -1);
   g_autofree char *facts =
       /* xgettext:c-format */
@@ -69,7 +69,7 @@ static void add_model(GString *page, const PopupRecord *record, const char *name
 }
 
 static void add_record(GString *page, const PopupRecord *record) {
-  g_autofree char *name = g_utf8_make_valid(record->source, -1);
+  g_autofree char *name = g_utf8_make_valid(popup_record_get_source(record), -1);
   if (record->outcome == POPUP_OUTCOME_MADE) {
     add_model(page, record, name);
   } else if (record->outcome == POPUP_OUTCOME_FAILED || record->outcome == POPUP_OUTCOME_KEPT) {

@@ -10,11 +10,12 @@ typedef struct {
   GHashTable *stand_ins; /* the PopupFiles of XCFs, by their plain names */
 } Plan;
 
-static char *get_stem(const char *name) {
-  char *stem = g_strdup(name), *dot = strrchr(stem, '.');
+static char *get_stem(const char *path) {
+  char *stem = g_strdup(path), *slash = strrchr(stem, '/'), *name = slash ? slash + 1 : stem;
+  char *dot = strrchr(name, '.');
   if (dot)
     *dot = '\0';
-  dot = strrchr(stem, '.');
+  dot = strrchr(name, '.');
   if (dot && g_ascii_strcasecmp(dot, ".xcf") == 0) /* as in .xcf.gz */
     *dot = '\0';
   return stem;
@@ -154,6 +155,7 @@ PopupRecord *popup_job_take_record(const PopupJob *job, GHashTable *records) {
   PopupRecord *record = stored ? stored : popup_record_new(job->model);
   if (!g_str_equal(record->source, job->source->name)) {
     record->outcome = POPUP_OUTCOME_PENDING;
+    record->rivalry = POPUP_RIVALRY_NONE;
     g_set_str(&record->message, "");
   }
   g_set_str(&record->photo, job->photo->name);

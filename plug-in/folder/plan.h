@@ -12,10 +12,11 @@ typedef struct {
 
 /* Returns an array of PopupJob that points into `files`, in order of the photos' names.
  *
- * A model is named STEM.EXTENSION, or after the photo's whole name if that is taken. Names that
- * differ only in case or in how accents are stored count as one, as they do on some disks. A photo
- * keeps the name that `records` give it, and so does one that has left the folder. Adding the
- * records of a plan does not change that plan, so shards agree whenever they start. */
+ * A model lies in the same subfolder as its photo. It is named STEM.EXTENSION, or after the photo's
+ * whole name if that is taken. Names that differ only in case or in how accents are stored count as
+ * one, as they do on some disks. A photo keeps the name that `records` give it, and so does one
+ * that has left the folder. Adding the records of a plan does not change that plan, so shards agree
+ * whenever they start. */
 GArray *popup_plan_new(const GArray *files, GHashTable *records, const char *extension);
 
 /* Takes the job's record out of `records`, or makes a pending one. */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "folder/freshness.h"
 #include "folder/plan.h"
 #include "folder/report.h"
 
@@ -23,7 +24,8 @@ static gboolean put(GFile *output, const char *name, GBytes *content, const char
     return TRUE;
   gsize size = 0;
   const char *text = earlier ? g_bytes_get_data(earlier, &size) : NULL;
-  gboolean own = size > 0 && g_strstr_len(text, (gssize)MIN(size, MARK_WITHIN), POPUP_REPORT_MARK);
+  gboolean own = earlier && (popup_is_wreck(earlier, size) ||
+                             g_strstr_len(text, (gssize)MIN(size, MARK_WITHIN), POPUP_REPORT_MARK));
   if (!own && !overwrite && g_file_query_exists(file, NULL)) {
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
                 _("The models are there, but “%s” was not written: another file has that name. "

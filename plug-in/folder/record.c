@@ -4,7 +4,7 @@
 
 #include "output/replace.h"
 
-#define VERSION 1
+#define VERSION 2
 #define GROUP "Photo Pop-up"
 #define SUFFIX ".record"
 #define MAX_BYTES (1 << 16)
@@ -27,8 +27,8 @@ static const Field FIELDS[] = {
     {"source", TEXT, AT(source), 0, 0},
     {"outcome", INTEGER, AT(outcome), 0, POPUP_OUTCOME_COUNT - 1},
     {"message", TEXT, AT(message), 0, 0},
-    {"source-size", COUNTER, AT(source_size), 0, 0},
-    {"source-time", COUNTER, AT(source_time), 0, 0},
+    {"source-size", COUNTER, AT(source_stamp.size), 0, 0},
+    {"source-time", COUNTER, AT(source_stamp.time), 0, 0},
     {"recipe", TEXT, AT(recipe), 0, 0},
     {"checksum", TEXT, AT(checksum), 0, 0},
     {"earlier-checksum", TEXT, AT(earlier_checksum), 0, 0},
@@ -37,10 +37,19 @@ static const Field FIELDS[] = {
     {"horizon-left", NUMBER, AT(horizon.left), -MAX_MEASURE, MAX_MEASURE},
     {"horizon-right", NUMBER, AT(horizon.right), -MAX_MEASURE, MAX_MEASURE},
     {"field-of-view", NUMBER, AT(field_of_view), 0, POPUP_MAX_FIELD_OF_VIEW},
-    {"lens-source", INTEGER, AT(lens_source), POPUP_LENS_PRIOR, POPUP_LENS_USER},
+    {"lens-source", INTEGER, AT(lens_source), 0, POPUP_LENS_SOURCE_COUNT - 1},
     {"confidence", NUMBER, AT(confidence), 0, 1},
     {"seconds", NUMBER, AT(seconds), 0, MAX_MEASURE},
+    /* Since version 2. */
+    {"source-checksum", TEXT, AT(source_stamp.checksum), 0, 0},
+    {"photo-size", COUNTER, AT(photo_stamp.size), 0, 0},
+    {"photo-time", COUNTER, AT(photo_stamp.time), 0, 0},
+    {"photo-checksum", TEXT, AT(photo_stamp.checksum), 0, 0},
+    {"rivalry", INTEGER, AT(rivalry), POPUP_RIVALRY_NONE, POPUP_RIVALRY_REPLACED},
 };
+
+/* Each version has that many of the fields. */
+static const gsize FIELD_COUNTS[VERSION + 1] = {[1] = 18, [2] = G_N_ELEMENTS(FIELDS)};
 
 static gpointer member(const PopupRecord *record, const Field *field) {
   return (char *)record + field->offset;
@@ -64,6 +73,10 @@ void popup_record_free(PopupRecord *record) {
   g_free(record);
 }
 
+const char *popup_record_get_source(const PopupRecord *record) {
+  return record->rivalry == POPUP_RIVALRY_REPLACED ? record->photo : record->source;
+}
+
 /* Text is percent-encoded, since a key file holds only UTF-8. */
 static void write_field(GKeyFile *file, const Field *field, gconstpointer value) {
   if (field->kind == TEXT) {
@@ -82,8 +95,11 @@ GBytes *popup_record_to_bytes(const PopupRecord *record) {
   g_key_file_set_integer(file, GROUP, "version", VERSION);
   for (gsize i = 0; i < G_N_ELEMENTS(FIELDS); i++)
     write_field(file, &FIELDS[i], member(record, &FIELDS[i]));
-  g_key_file_set_string_list(file, GROUP, "companions", (const char *const *)record->companions,
-                             g_strv_length(record->companions));
+  g_auto(GStrv) companions = g_new0(char *, g_strv_length(record->companions) + 1);
+  for (gsize i = 0; record->companions[i]; i++)
+    companions[i] = g_uri_escape_string(record->companions[i], "/", FALSE);
+  g_key_file_set_string_list(file, GROUP, "companions", (const char *const *)companions,
+                             g_strv_length(companions));
   char *text = g_key_file_to_data(file, NULL, NULL);
   return g_bytes_new_take(text, strlen(text));
 }
@@ -110,23 +126,38 @@ static gboolean read_field(GKeyFile *file, const Field *field, gpointer value) {
   return TRUE;
 }
 
-static gboolean is_file_name(const char *name) {
-  return *name && !strpbrk(name, "/" G_DIR_SEPARATOR_S);
+/* It cannot lead out of the folder. */
+static gboolean is_inner_path(const char *path) {
+  g_auto(GStrv) names = g_strsplit_set(path, "/" G_DIR_SEPARATOR_S, -1);
+  return *path && !g_path_is_absolute(path) && !g_strv_contains((const char *const *)names, "..");
+}
+
+static GStrv read_companions(GKeyFile *file) {
+  g_auto(GStrv) escaped = g_key_file_get_string_list(file, GROUP, "companions", NULL, NULL);
+  g_auto(GStrv) paths = escaped ? g_new0(char *, g_strv_length(escaped) + 1) : NULL;
+  for (gsize i = 0; paths && escaped[i]; i++) {
+    paths[i] = g_uri_unescape_string(escaped[i], NULL);
+    if (!paths[i] || !is_inner_path(paths[i]))
+      return NULL;
+  }
+  return g_steal_pointer(&paths);
 }
 
 PopupRecord *popup_record_from_bytes(GBytes *bytes) {
   g_autoptr(GKeyFile) file = g_key_file_new();
   if (g_bytes_get_size(bytes) == 0 || g_bytes_get_size(bytes) > MAX_BYTES ||
-      !g_key_file_load_from_bytes(file, bytes, G_KEY_FILE_NONE, NULL) ||
-      g_key_file_get_integer(file, GROUP, "version", NULL) != VERSION)
+      !g_key_file_load_from_bytes(file, bytes, G_KEY_FILE_NONE, NULL))
+    return NULL;
+  int version = g_key_file_get_integer(file, GROUP, "version", NULL);
+  if (version < 1 || version > VERSION)
     return NULL;
   g_autoptr(PopupRecord) record = popup_record_new("");
-  for (gsize i = 0; i < G_N_ELEMENTS(FIELDS); i++)
+  for (gsize i = 0; i < FIELD_COUNTS[version]; i++)
     if (!read_field(file, &FIELDS[i], member(record, &FIELDS[i])))
       return NULL;
   g_strfreev(record->companions);
-  record->companions = g_key_file_get_string_list(file, GROUP, "companions", NULL, NULL);
-  return record->companions && is_file_name(record->model) ? g_steal_pointer(&record) : NULL;
+  record->companions = read_companions(file);
+  return record->companions && is_inner_path(record->model) ? g_steal_pointer(&record) : NULL;
 }
 
 char *popup_record_path(const char *model, const char *suffix) {
@@ -147,7 +178,7 @@ gboolean popup_record_write_file(GFile *output, const char *model, const char *p
 }
 
 void popup_record_discard_drafts(GFile *output, const char *model) {
-  g_autoptr(GFile) file = g_file_get_child(output, model);
+  g_autoptr(GFile) file = g_file_resolve_relative_path(output, model);
   g_autoptr(GFile) owner = get_draft_owner(output, model);
   popup_file_discard_draft(file);
   popup_file_discard_draft(owner);

@@ -19,14 +19,29 @@ typedef enum {
   POPUP_OUTCOME_COUNT,
 } PopupOutcome;
 
-/* No member is NULL. File names are as the file system has them, which may not be UTF-8. */
+/* Of a photo that has an XCF, and has changed since that was saved. */
+typedef enum {
+  POPUP_RIVALRY_NONE,
+  POPUP_RIVALRY_SAME_SHOT, /* the XCF still stands in */
+  POPUP_RIVALRY_REPLACED,  /* by another picture, so the XCF does not */
+} PopupRivalry;
+
+/* A file as it was when it was read. */
+typedef struct {
+  guint64 size, time;
+  char *checksum; /* "" in version 1 */
+} PopupStamp;
+
+/* No member is NULL. Files are paths in the input or the output, as the file system has them, which
+ * may not be UTF-8. */
 typedef struct {
   char *model;
-  char *photo, *source; /* the source is the file that is read: the photo, or its XCF */
+  char *photo, *source; /* the source is the photo, or its XCF */
   PopupOutcome outcome;
   char *message;
   /* What the model was made from. */
-  guint64 source_size, source_time;
+  PopupStamp source_stamp, photo_stamp;
+  PopupRivalry rivalry;
   char *recipe;
   /* Of the model, and of the one before it until that is known to be replaced. */
   char *checksum, *earlier_checksum;
@@ -42,6 +57,9 @@ typedef struct {
 PopupRecord *popup_record_new(const char *model);
 void popup_record_free(PopupRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupRecord, popup_record_free)
+
+/* The file that the model is made from. */
+const char *popup_record_get_source(const PopupRecord *record);
 
 GBytes *popup_record_to_bytes(const PopupRecord *record);
 

@@ -7,7 +7,8 @@
 #define VERSION 1
 
 static const char *const OUTCOMES[] = {"pending", "made", "failed", "kept", "passed-over"};
-static const char *const LENS_SOURCES[] = {"assumed", "vanishing-points", "exif", "user"};
+static const char *const LENS_SOURCES[] = {"assumed", "vanishing-points", "exif", "user",
+                                           "unsure-exif"};
 
 PopupTally popup_tally_count(const GPtrArray *records) {
   PopupTally tally = {0};
@@ -59,7 +60,7 @@ static void describe_model(JsonObject *entry, const PopupRecord *record) {
 static JsonObject *describe(const PopupRecord *record) {
   JsonObject *entry = json_object_new();
   set_text(entry, "photo", record->photo);
-  set_text(entry, "source", record->source);
+  set_text(entry, "source", popup_record_get_source(record));
   set_text(entry, "outcome", OUTCOMES[record->outcome]);
   if (*record->message)
     set_text(entry, "message", record->message);

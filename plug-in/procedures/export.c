@@ -17,20 +17,20 @@ static gboolean ask(GimpProcedure *procedure, GimpProcedureConfig *config, GimpI
   return popup_procedure_run_dialog(dialog, error);
 }
 
-/* Checked first, so that a slip in the name costs no wait. */
+/* Checked first, so that a slip in the name costs no wait and no photo. */
 static gboolean check_file(GFile *file, PopupFormat *format, GError **error) {
   if (!file) {
     g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT, _("No file was given."));
     return FALSE;
   }
-  if (*format == POPUP_FORMAT_VRML)
-    return TRUE;
+  gboolean vrml = *format == POPUP_FORMAT_VRML;
   g_autofree char *name = g_file_get_basename(file);
   const char *dot = strrchr(name, '.');
-  if (dot && popup_format_parse(dot + 1, format, NULL) && *format != POPUP_FORMAT_VRML)
+  if (dot && popup_format_parse(dot + 1, format, NULL) && (*format == POPUP_FORMAT_VRML) == vrml)
     return TRUE;
   g_set_error(error, POPUP_ERROR, POPUP_ERROR_ARGUMENT,
-              _("The name of a glTF file ends in .glb or .gltf, and “%s” does not."),
+              vrml ? _("The name of a VRML file ends in .wrl, and “%s” does not.")
+                   : _("The name of a glTF file ends in .glb or .gltf, and “%s” does not."),
               gimp_file_get_utf8_name(file));
   return FALSE;
 }
@@ -42,7 +42,11 @@ static PopupScene *build(GimpImage *image, GimpProcedureConfig *config, const Po
     return NULL;
   g_autoptr(GimpLayer) labels = NULL;
   g_object_get(config, "labels", &labels, NULL);
-  return popup_procedure_build_scene(image, NULL, labels, &options, task, NULL, error);
+  /* An exporter is given no drawables, so one that is to be taken alone is the selected one. */
+  PopupPhotoChoice choice = {.left_out = labels, .sampling = popup_procedure_get_sampling(config)};
+  g_autofree GimpDrawable **selected = gimp_image_get_selected_drawables(image);
+  choice.drawables = choice.sampling == POPUP_SAMPLE_ALONE ? selected : NULL;
+  return popup_procedure_build_scene(image, &choice, &options, task, NULL, error);
 }
 
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
@@ -76,6 +80,7 @@ static GimpProcedure *exporter_new(GimpPlugIn *plug_in, const char *name, PopupF
                                     _("A layer in the label colours, to be taken as it is"), TRUE,
                                     POPUP_PARAM_PER_PHOTO);
   popup_procedure_add_scene_arguments(procedure);
+  popup_procedure_add_sampling_argument(procedure);
   return procedure;
 }
 

@@ -30,8 +30,8 @@ static gboolean ask(GimpProcedure *procedure, GimpProcedureConfig *config, GErro
   gimp_procedure_dialog_get_label(dialog, "hint",
                                   _("Export the new image as GIF or WebP, with “As animation” on."),
                                   FALSE, FALSE);
-  gimp_procedure_dialog_fill(dialog, popup_procedure_get_menu(config, "move"), "frames", "delay",
-                             "width", "hint", NULL);
+  gimp_procedure_dialog_fill(dialog, popup_procedure_get_menu(dialog, config, "move"), "frames",
+                             "delay", "width", "hint", NULL);
   return popup_procedure_run_dialog(dialog, error);
 }
 
@@ -98,8 +98,9 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
                                .sky = TRUE,
                                .fill = TRUE,
                                .drop_border = TRUE};
+  PopupPhotoChoice choice = {drawables, .sampling = popup_procedure_get_sampling(config)};
   g_autoptr(PopupScene) scene = popup_procedure_build_scene(
-      image, drawables, NULL, &options, POPUP_STAGE(&task, 0, 0.2), NULL, &error);
+      image, &choice, &options, POPUP_STAGE(&task, 0, 0.2), NULL, &error);
   g_autoptr(GPtrArray) frames =
       scene ? draw_frames(scene, &film, POPUP_STAGE(&task, 0.2, 1), &error) : NULL;
   if (!frames)
@@ -132,6 +133,7 @@ GimpProcedure *popup_fly_through_procedure_new(GimpPlugIn *plug_in, const char *
   gimp_procedure_add_int_argument(procedure, "delay", _("_Delay (ms)"),
                                   _("How long each frame is shown, in milliseconds"), MIN_DELAY,
                                   MAX_DELAY, DEFAULT_DELAY, G_PARAM_READWRITE);
+  popup_procedure_add_sampling_argument(procedure);
   gimp_procedure_add_image_return_value(procedure, "animation", _("Animation"), _("The new image"),
                                         TRUE, G_PARAM_READWRITE);
   return procedure;

@@ -36,7 +36,7 @@ static void allow_start(GimpProcedureConfig *config, GParamSpec *changed, GtkDia
 gboolean popup_folder_ask(GimpProcedure *procedure, GimpProcedureConfig *config, GError **error) {
   gimp_ui_init(GETTEXT_PACKAGE);
   gpointer dialog = gimp_procedure_dialog_new(procedure, config, _("Pop-ups from a Folder"));
-  const char *format = popup_procedure_get_menu(config, "format");
+  const char *format = popup_procedure_get_menu(dialog, config, "format");
   g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
   add_folder_row(dialog, labels, config, "input", GIMP_FILE_CHOOSER_ACTION_SELECT_FOLDER);
   add_folder_row(dialog, labels, config, "output", GIMP_FILE_CHOOSER_ACTION_CREATE_FOLDER);

@@ -24,6 +24,7 @@ static gboolean take_arguments(GimpProcedureConfig *config, PopupBatch *batch, G
                 batch->shard, batch->shards);
     return FALSE;
   }
+  batch->sampling = popup_procedure_get_sampling(config);
   batch->extension = g_ascii_strdown(format ? format : "", -1);
   if (!popup_format_parse(batch->extension, &batch->format, error) ||
       !popup_procedure_get_scene_options(config, &batch->scene, error))
@@ -32,18 +33,20 @@ static gboolean take_arguments(GimpProcedureConfig *config, PopupBatch *batch, G
   return batch->labeller != NULL;
 }
 
-/* The tally, and a line for each of the first photos that got no model. */
+/* The tally, and a line for each of the first photos that got no model, or one with a warning. */
 static char *summarise(const GPtrArray *records, const PopupTally *tally) {
   if (tally->of[POPUP_OUTCOME_PASSED_OVER] == (int)records->len)
-    return g_strdup(_("No photos were found. Subfolders are not searched."));
+    return g_strdup(_("No photos were found."));
   GString *text = g_string_new_take(popup_tally_describe(tally));
-  for (guint i = 0, named = 0; i < records->len && named < MAX_NAMED; i++) {
-    const PopupRecord *record = records->pdata[i];
-    if (record->outcome != POPUP_OUTCOME_FAILED && record->outcome != POPUP_OUTCOME_KEPT)
-      continue;
-    g_string_append_printf(text, "\n%s: %s", record->source, record->message);
-    named++;
-  }
+  for (int made = FALSE; made <= TRUE; made++)
+    for (guint i = 0, named = 0; i < records->len && named < MAX_NAMED; i++) {
+      const PopupRecord *record = records->pdata[i];
+      if (*record->message && record->outcome != POPUP_OUTCOME_PASSED_OVER &&
+          (record->outcome == POPUP_OUTCOME_MADE) == made) {
+        g_string_append_printf(text, "\n%s: %s", popup_record_get_source(record), record->message);
+        named++;
+      }
+    }
   g_autofree char *raw = g_string_free_and_steal(text);
   return g_utf8_make_valid(raw, -1);
 }
@@ -69,8 +72,7 @@ static void run_batch(const PopupBatch *batch, PopupFolderWindow *window, GError
     popup_folder_window_finish(window, summary, page);
   } else if (tally.of[POPUP_OUTCOME_FAILED] > 0) {
     g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_DAMAGED, summary);
-  } else if (tally.of[POPUP_OUTCOME_KEPT] > 0 ||
-             (tally.of[POPUP_OUTCOME_MADE] == 0 && batch->shards == 1)) {
+  } else if (strchr(summary, '\n') || (tally.of[POPUP_OUTCOME_MADE] == 0 && batch->shards == 1)) {
     gimp_message(summary);
   }
 }
@@ -127,5 +129,6 @@ GimpProcedure *popup_folder_procedure_new(GimpPlugIn *plug_in, const char *name)
                                      _("“auto”, “classic” or “network”"), "auto",
                                      POPUP_PARAM_PER_PHOTO);
   popup_procedure_add_scene_arguments(procedure);
+  popup_procedure_add_sampling_argument(procedure);
   return procedure;
 }

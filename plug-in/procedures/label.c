@@ -41,8 +41,6 @@ static gboolean label(PopupDocument *document, gboolean new_recipe, GError **err
   PopupTask task = popup_procedure_start_progress(_("Labelling the photo"));
   if (!popup_document_read(document, error))
     return FALSE;
-  if (new_recipe && *document->settings->model) /* it may have been trained again */
-    g_clear_pointer(&document->analysis, popup_analysis_unref);
   popup_document_warn(document);
   return popup_document_label(document, labeller, POPUP_STAGE(&task, 0.3, 1), error);
 }
@@ -56,18 +54,23 @@ static GimpValueArray *report(GimpProcedure *procedure, const PopupDocument *doc
   GIMP_VALUES_SET_LAYER(values, 1, popup_item_find(document->source.image, POPUP_ROLE_LABELS));
   GIMP_VALUES_SET_DOUBLE(values, 2, horizon.left * popup_frame_height(&canvas));
   GIMP_VALUES_SET_DOUBLE(values, 3, horizon.right * popup_frame_height(&canvas));
-  GIMP_VALUES_SET_DOUBLE(values, 4, document->analysis->confidence);
+  GIMP_VALUES_SET_DOUBLE(values, 4, popup_document_get_confidence(document));
   return values;
 }
 
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
                            GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data) {
   GError *error = NULL;
-  if (mode == GIMP_RUN_INTERACTIVE && popup_instance_present(image))
+  gboolean scripted = mode == GIMP_RUN_NONINTERACTIVE;
+  if (!scripted && popup_instance_present(image))
     return gimp_procedure_new_return_values(procedure, GIMP_PDB_CANCEL, NULL);
   /* From the menu, the image's own settings stand. */
-  gboolean scripted = mode == GIMP_RUN_NONINTERACTIVE;
-  g_autoptr(PopupDocument) document = popup_document_open(image, drawables, NULL, &error);
+  PopupPhotoChoice choice = {.drawables = drawables};
+  if (scripted)
+    choice.sampling = popup_procedure_get_sampling(config) == POPUP_SAMPLE_ALONE
+                          ? POPUP_SAMPLE_ALONE
+                          : POPUP_SAMPLE_MERGED;
+  g_autoptr(PopupDocument) document = popup_document_open(image, &choice, &error);
   if (!document || (scripted && !take_arguments(config, document->settings, &error)) ||
       !label(document, scripted, &error))
     return popup_procedure_finish(procedure, error);
@@ -75,9 +78,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
   g_autofree GimpLayer **selected = gimp_image_get_selected_layers(image);
   gimp_progress_end(); /* and with it the Cancel button, which would leave the change half made */
   popup_change_labels(document);
-  if (!scripted) /* even without a display, this composites the whole image */
+  if (!scripted) {
     gimp_displays_flush();
-  if (mode == GIMP_RUN_INTERACTIVE) {
     popup_edit(gimp_procedure_get_plug_in(procedure), &document, selected);
     if (!gimp_image_is_valid(image) || !document->analysis)
       return gimp_procedure_new_return_values(procedure, GIMP_PDB_CANCEL, NULL);
@@ -106,6 +108,7 @@ GimpProcedure *popup_label_procedure_new(GimpPlugIn *plug_in, const char *name) 
       procedure, "strokes", _("Strokes"),
       _("“spread” or “exact”; “keep” leaves the image's own setting"), "keep",
       POPUP_PARAM_PER_PHOTO);
+  popup_procedure_add_sampling_argument(procedure);
 
   gimp_procedure_add_layer_return_value(procedure, "labels", _("Labels"), _("The labels layer"),
                                         TRUE, G_PARAM_READWRITE);

@@ -35,9 +35,25 @@ void popup_procedure_add_word_argument(GimpProcedure *procedure, const char *nam
                                          G_PARAM_READWRITE);
 }
 
-const char *popup_procedure_get_menu(GimpProcedureConfig *config, const char *name) {
+const char *popup_procedure_get_menu(gpointer dialog, GimpProcedureConfig *config,
+                                     const char *name) {
   g_object_bind_property(config, get_menu_name(name), config, name, G_BINDING_SYNC_CREATE);
+  /* GIMP 3.2 would make a row of radio buttons. */
+  gimp_procedure_dialog_get_widget(dialog, get_menu_name(name), GTK_TYPE_COMBO_BOX);
   return get_menu_name(name);
+}
+
+void popup_procedure_add_sampling_argument(GimpProcedure *procedure) {
+  gimp_procedure_add_boolean_argument(
+      procedure, "sample-merged", _("Sample merged"),
+      _("Take the visible layers over the photo’s layer as part of it"), TRUE,
+      POPUP_PARAM_PER_PHOTO);
+}
+
+PopupSampling popup_procedure_get_sampling(GimpProcedureConfig *config) {
+  gboolean merged = TRUE;
+  g_object_get(config, "sample-merged", &merged, NULL);
+  return merged ? POPUP_SAMPLE_AS_STORED : POPUP_SAMPLE_ALONE;
 }
 
 void popup_procedure_add_scene_arguments(GimpProcedure *procedure) {
@@ -82,7 +98,7 @@ static gboolean take_labels(PopupDocument *document, GimpLayer *layer, GError **
     frame.bounds = popup_layer_bounds(layer);
   g_autoptr(GPtrArray) layers = g_ptr_array_new();
   g_ptr_array_add(layers, layer);
-  if (!popup_label_layers_read(layers, &frame, &document->labels, error))
+  if (!popup_label_layers_read(layers, &frame, &document->labels, NULL, error))
     return FALSE;
   if (!document->labels) {
     g_set_error_literal(error, POPUP_ERROR, POPUP_ERROR_EMPTY,
@@ -101,11 +117,11 @@ static gboolean take_labels(PopupDocument *document, GimpLayer *layer, GError **
   return TRUE;
 }
 
-PopupScene *popup_procedure_build_scene(GimpImage *image, GimpDrawable **drawables,
-                                        GimpLayer *labels, const PopupSceneOptions *options,
-                                        const PopupTask *task, PopupPhotoSource *source,
-                                        GError **error) {
-  g_autoptr(PopupDocument) document = popup_document_open(image, drawables, labels, error);
+PopupScene *popup_procedure_build_scene(GimpImage *image, const PopupPhotoChoice *choice,
+                                        const PopupSceneOptions *options, const PopupTask *task,
+                                        PopupPhotoSource *source, GError **error) {
+  GimpLayer *labels = choice->left_out;
+  g_autoptr(PopupDocument) document = popup_document_open(image, choice, error);
   if (!document || !popup_document_read_photo(document, error) ||
       !(labels ? take_labels(document, labels, error)
                : popup_document_read_corrections(document, error)))

@@ -18,6 +18,7 @@ GimpProcedure *popup_fly_through_procedure_new(GimpPlugIn *plug_in, const char *
 GimpProcedure *popup_folder_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_gltf_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_vrml_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_draw_labels_procedure_new(GimpPlugIn *plug_in, const char *name);
 
 /* A procedure in the plug-in's menu, for any image with anything selected. */
 GimpProcedure *popup_image_procedure_new(GimpPlugIn *plug_in, const char *name, const char *label,
@@ -27,19 +28,23 @@ GimpProcedure *popup_image_procedure_new(GimpPlugIn *plug_in, const char *name, 
  * in silence. A dialog is filled with the name that the second function returns. */
 void popup_procedure_add_word_argument(GimpProcedure *procedure, const char *name, const char *nick,
                                        const char *blurb, GimpChoice *words);
-const char *popup_procedure_get_menu(GimpProcedureConfig *config, const char *name);
+const char *popup_procedure_get_menu(gpointer dialog, GimpProcedureConfig *config,
+                                     const char *name);
+
+/* Declares, and reads back, `sample-merged`. On, it leaves the image's own setting. */
+void popup_procedure_add_sampling_argument(GimpProcedure *procedure);
+PopupSampling popup_procedure_get_sampling(GimpProcedureConfig *config);
 
 /* Declares, and reads back, `field-of-view`, `camera-height`, `max-texture-size`, `sky`, `fill`. */
 void popup_procedure_add_scene_arguments(GimpProcedure *procedure);
 gboolean popup_procedure_get_scene_options(GimpProcedureConfig *config, PopupSceneOptions *options,
                                            GError **error);
 
-/* The image's model, which leaves the image as it is. `labels` replaces the computed ones, and
- * `source` is set to where the photo lies. Either may be NULL, and so may `drawables`. */
-PopupScene *popup_procedure_build_scene(GimpImage *image, GimpDrawable **drawables,
-                                        GimpLayer *labels, const PopupSceneOptions *options,
-                                        const PopupTask *task, PopupPhotoSource *source,
-                                        GError **error);
+/* The image's model, which leaves the image as it is. A layer that `choice` leaves out replaces the
+ * computed labels. `source`, which may be NULL, is set to where the photo lies. */
+PopupScene *popup_procedure_build_scene(GimpImage *image, const PopupPhotoChoice *choice,
+                                        const PopupSceneOptions *options, const PopupTask *task,
+                                        PopupPhotoSource *source, GError **error);
 
 /* A task shown in GIMP's progress bar. Its Cancel button ends this process, so a procedure changes
  * the image only when all the slow work is done. */

@@ -48,7 +48,8 @@ static gboolean set_horizon(GimpProcedure *procedure, GimpRunMode mode, GimpProc
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
                            GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data) {
   GError *error = NULL;
-  g_autoptr(PopupDocument) document = popup_document_open(image, drawables, NULL, &error);
+  g_autoptr(PopupDocument) document =
+      popup_document_open(image, &(PopupPhotoChoice){.drawables = drawables}, &error);
   if (document) {
     popup_document_warn(document);
     set_horizon(procedure, mode, config, document, &error);

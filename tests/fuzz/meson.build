@@ -2,6 +2,7 @@
 fuzz_targets = [
   ['analysis', 'analysis', []],
   ['exif', 'exif', []],
+  ['picture', 'picture', []],
   ['record', 'record', []],
   ['settings', 'settings', []],
   ['classic-model', 'model', ['-DMETHOD="classic"']],

@@ -43,6 +43,12 @@ class Canvas:
         self.gimp.file_popup_gltf_export(image=self.image, file=path, **arguments)
         return Model(path)
 
+    def saved(self, extension):
+        """The picture that gimp-file-save writes."""
+        path = self.new_path(extension)
+        self.gimp.gimp_file_save(BATCH, self.image, path)
+        return Image.open(path)
+
     def reopened(self):
         path = self.new_path("xcf")
         self.gimp.gimp_file_save(BATCH, self.image, path)

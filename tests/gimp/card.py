@@ -8,7 +8,7 @@ import numpy as np
 import pictures
 from PIL import Image
 
-TIMES = rb'(seconds=|source-time=|"seconds" : ).*'
+TIMES = rb'(seconds=|-time=|"seconds" : ).*'
 
 
 class Card:
@@ -19,7 +19,8 @@ class Card:
     def add(self, *names):
         """Small photos, each with another shape."""
         for name in names:
-            width = 160 + 2 * len(list(self.photos.iterdir()))
+            width = 160 + 2 * len(list(self.photos.rglob("*")))
+            (self.photos / name).parent.mkdir(parents=True, exist_ok=True)
             pictures.street().resize((width, 120)).save(self.photos / name)
 
     def run(self, **arguments):
@@ -55,7 +56,7 @@ class Card:
         """The names of the models that `action` writes."""
 
         def stamps():
-            return {(path.name, path.stat().st_mtime_ns) for path in self.models.glob("*.glb")}
+            return {(path.name, path.stat().st_mtime_ns) for path in self.models.rglob("*.glb")}
 
         before = stamps()
         action()

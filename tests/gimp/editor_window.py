@@ -32,6 +32,9 @@ class EditorWindow:
     def label_updates(self):
         return [int(t) / 1e6 for t in self._logged(r"labels at (\d+)")]
 
+    def messages(self, words):
+        return self._logged(f"message: .*{words}")
+
     def is_open(self):
         return self.desktop.find(TITLE) is not None
 

@@ -30,6 +30,21 @@ def street():
     return photo
 
 
+def corner(degrees):
+    """Two walls with windows that meet at a right angle, through a lens of that many degrees."""
+    rows, columns = np.mgrid[: 2 * HEIGHT, : 2 * WIDTH] + 0.5
+    focal = WIDTH / math.tan(math.radians(degrees / 2))
+    across, up = (columns - WIDTH) / focal, (1.5 * HEIGHT - rows) / focal
+    ahead = 30 / (1 - abs(across) * np.where(across < 0, 4 / 3, 3 / 4))
+    along, high = np.hypot(ahead * across, ahead - 30), 1.6 + ahead * up
+    wall = (ahead > 0) & (along < 16) & (high > 0) & (high < 12)
+    window = wall & (along % 2 > 0.7) & (high % 1.5 > 0.6)
+    kinds = [window, wall & (across < 0), wall, up < 0]
+    colours = [(45, 50, 60), BRICK, (200, 140, 110), (85, 115, 55)]
+    pixels = np.select([kind[..., None] for kind in kinds], np.array(colours), (130, 170, 230))
+    return Image.fromarray(pixels.astype(np.uint8)).reduce(2)
+
+
 def street_labels():
     labels = Image.new("RGB", (WIDTH, HEIGHT), SKY)
     draw = ImageDraw.Draw(labels)

@@ -5,8 +5,9 @@ import pictures
 import pytest
 from desktop import wait_for
 from pictures import HEIGHT, HORIZON, HOUSE
-from PIL import Image
+from PIL import Image, ImageOps
 from script_fu import Symbol
+from test_photos import STORED_AS, turned
 
 DEPTH = "Pop-up depth"
 
@@ -71,8 +72,8 @@ def test_it_lies_on_a_turned_and_offset_photo(load, street):
     canvas = load(pictures.street().transpose(Image.Transpose.ROTATE_90), "turned.png", exif=exif)
     canvas.resize(500, 600, 30, 20)
     canvas.select_rectangle(Symbol("CHANNEL-OP-REPLACE"), 10, 10, 50, 50)
-    assert (grey(canvas) == np.rot90(grey(street))).all()
-    assert canvas.gimp.gimp_drawable_get_offsets(canvas.layer(DEPTH)) == [30, 20]
+    assert (grey(canvas) == grey(street)).all()
+    assert canvas.gimp.gimp_drawable_get_offsets(canvas.layer(DEPTH)) == [600 - 480 - 20, 30]
 
 
 def test_the_dialog_and_undo(desktop, shown):
@@ -81,3 +82,27 @@ def test_the_dialog_and_undo(desktop, shown):
     wait_for(lambda: DEPTH in shown.names() and shown.pixels(shown.layer(DEPTH))[0, 0, 0] == 255)
     desktop.keys("GIMP$", "ctrl+z")
     wait_for(lambda: shown.names() == ["Background"])
+
+
+@pytest.mark.parametrize("orientation", STORED_AS)
+def test_its_png_is_upright(load, street, orientation):
+    canvas = turned(load, orientation)
+    for each in (canvas, street):
+        each.set_horizon(170, 176)
+        add_depth(each)
+    png = canvas.saved("png")
+    assert np.array_equal(ImageOps.exif_transpose(png), street.saved("png"))
+    assert canvas.export().horizon == pytest.approx(street.export().horizon, abs=1e-5)
+
+
+@pytest.mark.parametrize("with_profile", [False, True])
+@pytest.mark.parametrize("precision", ["U8", "U16", "FLOAT"])
+def test_the_png_of_a_linear_image_holds_the_numbers(gimp, known, precision, with_profile):
+    known.convert_precision(Symbol(f"PRECISION-{precision}-LINEAR"))
+    photo = known.pixels(known.photo).astype(int)
+    add_depth(known)
+    path = known.new_path("png")
+    gimp.file_png_export(image=known.image, file=path, include_color_profile=with_profile)
+    twice_as_far = (HORIZON + HEIGHT) // 2
+    assert Image.open(path).getpixel((40, twice_as_far))[0] / 255 == pytest.approx(0.5, abs=0.01)
+    assert abs(known.pixels(known.photo) - photo).max() <= 1

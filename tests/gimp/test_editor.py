@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import pictures
 import pytest
 from canvas import CORRECTIONS, LABELS
 from desktop import wait_for
@@ -116,7 +117,6 @@ def test_paint_drag_the_guide_undo_and_export(session, tmp_path):
     assert canvas.guides() == [automatic]
     session.desktop.keys("GIMP$", "ctrl+y")
     session.wait_for_label(LAWN, OBJECT)
-    assert session.gimp.gimp_item_get_lock_content(canvas.layer(LABELS))
 
 
 def test_missing_the_guide_does_not_move_the_labels(session):
@@ -133,6 +133,60 @@ def test_closing_gives_back_the_colour_and_the_layer(session):
     session.editor.close()
     wait_for(lambda: canvas.get_selected_layers() == [canvas.photo])
     assert gimp.gimp_context_get_foreground()[:3] == USER_COLOUR
+
+
+def test_closing_keeps_the_overlay_out_of_the_photo_until_it_opens_again(session):
+    canvas = session.canvas
+    session.paint(*LAWN)
+    session.wait_for_label(LAWN, VERTICAL)
+    session.editor.close()
+    wait_for(lambda: canvas.get_selected_layers() == [canvas.photo])
+    assert np.array_equal(canvas.saved("png").convert("RGB"), pictures.street())
+    session.editor = EditorWindow(session.desktop)
+    assert all(session.gimp.gimp_item_get_visible(layer) for layer in canvas.get_layers())
+
+
+def test_it_says_why_a_faint_stroke_does_nothing(session):
+    gimp, canvas, editor = session.gimp, session.canvas, session.editor
+
+    def paint(opacity, y):
+        gimp.gimp_context_push()
+        gimp.gimp_context_set_foreground(SKY)
+        gimp.gimp_context_set_opacity(opacity)
+        gimp.gimp_paintbrush_default(canvas.layer(CORRECTIONS), [40.0, y, 90.0, y])
+        gimp.gimp_context_pop()
+
+    paint(100, 300.0)
+    session.wait_for_label(LAWN, SKY)
+    editor.view()
+    assert not editor.messages("half opaque")
+    paint(40, 240.0)
+    wait_for(lambda: editor.messages("half opaque"))
+
+
+def test_export_leaves_gimps_own_export_commands_alone(session, tmp_path):
+    canvas = session.canvas
+    targets = canvas.get_imported_file(), canvas.get_exported_file()
+    session.export(tmp_path / "model")
+    wait_for(lambda: session.editor.messages("Exported"))
+    assert (canvas.get_imported_file(), canvas.get_exported_file()) == targets
+
+
+def test_it_outlives_the_labels_layer_going_while_that_is_written(session):
+    gimp, canvas = session.gimp, session.canvas
+    canvas.scale(2400, 1800)
+    wait_for(session.editor.label_updates)
+    session.editor.view()
+    # Until some of the new labels have arrived and some have not. One request keeps it quick.
+    labels, corner = canvas.layer(LABELS), (2399, 1799)
+    canvas.fill(canvas.layer(CORRECTIONS), (0, 0, 2400, 1800), OBJECT)
+    gimp.eval(f"""(let wait ()
+        (if (not (= (car (gimp-drawable-get-pixel {labels} 0 0)) {OBJECT[0]})) (wait)))
+        (define last (gimp-drawable-get-pixel {labels} {corner[0]} {corner[1]}))
+        (gimp-image-remove-layer {canvas.image} {labels})""")
+    assert tuple(gimp.eval("last")[:3]) != OBJECT
+    canvas.fill(canvas.layer(CORRECTIONS), (0, 0, 2400, 1800), None)
+    session.check_alive()
 
 
 def test_the_camera_is_typed_saved_and_made_automatic_again(session):

@@ -144,3 +144,28 @@ def test_a_failed_export_leaves_the_earlier_file(gimp, street, tmp_path):
     with pytest.raises(SchemeError, match="empty"):
         gimp.file_popup_gltf_export(image=street.image, file=path, labels=empty)
     assert path.read_text() == "earlier"
+
+
+@pytest.mark.parametrize("exporter", ["vrml", "gltf"])
+def test_the_photos_own_name_is_refused(gimp, street, tmp_path, exporter):
+    photo = (tmp_path / "photo.png").read_bytes()
+    with pytest.raises(SchemeError, match="ends in"):
+        getattr(gimp, f"file_popup_{exporter}_export")(
+            image=street.image, file=tmp_path / "photo.png"
+        )
+    assert (tmp_path / "photo.png").read_bytes() == photo
+
+
+@pytest.mark.parametrize("copy", ["a-v1.wrl", "a.wrl~", "kept"])
+def test_a_copy_of_a_vrml_model_keeps_its_textures(gimp, street, tmp_path, copy):
+    def export(size):
+        gimp.file_popup_vrml_export(
+            image=street.image, file=tmp_path / "a.wrl", max_texture_size=size
+        )
+        return set(re.findall(r'url "(.*?)"', (tmp_path / "a.wrl").read_text()))
+
+    first = export(64)
+    shutil.copy(tmp_path / "a.wrl", tmp_path / copy)
+    export(48)
+    last = export(32)
+    assert {path.name for path in tmp_path.glob("*.jpg")} == first | last != last

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import subprocess
 from contextlib import closing, suppress
@@ -186,20 +187,20 @@ def test_a_kill_leaves_no_undo_group_open(desktop, shown):
 
 
 @pytest.mark.parametrize(
-    ("name", "data", "cause"),
+    ("name", "data", "said"),
     [
-        ("photo-popup-settings", Symbol(r"(make-string 1100000 #\space)"), "damaged"),
-        ("photo-popup-analysis", "a key...9999", "later release"),
+        ("photo-popup-settings", Symbol(r"(make-string 1100000 #\space)"), True),
+        ("photo-popup-analysis", "nonsense, and more than a key's worth of it", False),
     ],
-    ids=["oversized settings", "newer analysis"],
+    ids=["oversized settings", "damaged analysis"],
 )
-def test_an_unreadable_parasite_is_named_and_strokes_stay(gimp, street, name, data, cause):
+def test_an_unreadable_parasite_is_replaced_and_strokes_stay(gimp, street, name, data, said):
     street.label()
     street.fill(street.layer(CORRECTIONS), (20, 20, 90, 90), GROUND)
     model = street.export()
     street.attach_parasite((name, 1, data))
     assert street.export().objects == model.objects
-    assert cause in gimp.messages()
+    assert ("damaged" in gimp.messages()) == said
     street.label()
     assert (street.label_colours()[20:90, 20:90] == GROUND).all()
 
@@ -217,3 +218,15 @@ def test_an_unusable_model_file_is_named_and_strokes_stay(street, tmp_path, faul
     with pytest.raises(SchemeError, match=rf"my\.model.*{fault}"):
         street.label(model=path)
     assert street.export().bytes == model.bytes
+
+
+def test_each_file_is_on_the_disk_before_it_has_its_name(doomed, tmp_path):
+    card, trace = Card(doomed, tmp_path / "photos", tmp_path / "models"), tmp_path / "trace"
+    card.add("a.jpg")
+    doomed.start_plug_in_through("strace", "-f", "-o", trace, "-e", "/^(fsync|rename)")
+    try:
+        card.run(format="wrl")
+    finally:
+        doomed.start_plug_in_through()
+    calls = re.findall(r"^\d+ +(fsync|rename)", trace.read_text(), re.MULTILINE)
+    assert calls[: 2 * len(card.files())] == ["fsync", "rename"] * len(card.files())

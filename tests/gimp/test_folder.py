@@ -1,5 +1,7 @@
 """The folder procedure: what it reads, what it writes, and what a second run does."""
 
+import hashlib
+import io
 import os
 import shutil
 import struct
@@ -15,7 +17,7 @@ from canvas import BATCH, CORRECTIONS
 from card import Card
 from desktop import wait_for
 from pictures import VERTICAL, Model
-from PIL import Image
+from PIL import Image, ImageOps
 from script_fu import BUILD, TOP, Gimp, SchemeError
 from viewers import browser
 
@@ -57,6 +59,7 @@ def test_other_files_are_passed_over(card):
     shutil.copy(card.photos / "a.jpg", card.photos / "no extension")
     for name in ("notes.txt", "a.MOV", "a.xmp", "._a.jpg", "a.CR2", "Thumbs.db", "x.zip"):
         (card.photos / name).write_bytes(b"\0\1 not a picture")
+    shutil.copy(card.photos / "a.jpg", card.photos / "MVI_1.THM")
     assert card.run() == {"a.jpg": "made", "no extension": "made"}
     assert card.column("model")["a.jpg"] == "a.glb"
     assert "a.CR2" in [entry["photo"] for entry in card.report["passed-over"]]
@@ -250,3 +253,130 @@ def test_the_dialog_shows_progress_and_stops(desktop, shown, tmp_path):
     desktop.keys("Pop-ups Finished", "alt+c")
     desktop.gimp.receive()
     assert card.report["complete"]
+
+
+def test_subfolders_are_mirrored(card):
+    latin = os.fsdecode(b"caf\xe9")
+    card.add(
+        "DCIM/100/a.jpg", "DCIM/101.old/a.jpg", f"{latin}/a.jpg", ".Trash/a.jpg", "THMBNL/a.jpg"
+    )
+    (card.photos / "DCIM/loop").symlink_to(card.photos)
+    card.models = card.photos / "models"
+    card.models.mkdir()
+    shutil.copy(card.photos / "DCIM/100/a.jpg", card.models)
+    card.run()
+    assert card.column("model") == {
+        f"{folder}/a.jpg": f"{folder}/a.glb" for folder in ("DCIM/100", "DCIM/101.old", "caf\ufffd")
+    }
+    assert 'href="DCIM/100/a.glb"' in (card.models / "index.html").read_text()
+    card.run(format="wrl")
+    stamps = {name: path.stat().st_mtime_ns for name, path in card.files().items()}
+    texture = next((card.models / latin).glob("*.jpg"))
+    card.run(format="wrl")
+    assert stamps == {name: path.stat().st_mtime_ns for name, path in card.files().items()}
+    texture.unlink()
+    card.run(format="wrl")
+    assert texture.exists()
+
+
+def test_a_file_that_is_cut_off_fails(card):
+    street, thumbnail = pictures.street(), io.BytesIO()
+    street.resize((16, 12)).save(thumbnail, "jpeg")
+    street.save(card.photos / "thumbnail.jpg", comment=thumbnail.getvalue())
+    street.save(card.photos / "progressive.jpg", progressive=True)
+    street.save(card.photos / "lzw.tif", compression="tiff_lzw")
+    for name in ("a.jpg", "b.png", "c.webp", "d.gif", "e.bmp", "f.tif"):
+        street.save(card.photos / name)
+    whole = {path: path.read_bytes() for path in card.photos.iterdir()}
+    for path, data in whole.items():
+        path.write_bytes(data[: len(data) // 2])
+    data = whole[card.photos / "a.jpg"]
+    (card.photos / "zeros.jpg").write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
+    (card.photos / "with a video.jpg").write_bytes(data + b"\0\0\0\x18ftypmp42")
+    with pytest.raises(SchemeError, match="ends before the picture"):
+        card.run()
+    assert [name for name, outcome in card.column("outcome").items() if outcome != "failed"] == [
+        "with a video.jpg"
+    ]
+    assert [path.name for path in card.models.glob("*.glb")] == ["with a video.glb"]
+
+
+@pytest.mark.parametrize("older", [0, 3600])
+def test_a_photo_that_is_replaced_by_one_of_its_size(card, older):
+    path = card.photos / "a.bmp"
+    pictures.street().save(path)
+    card.run()
+    before = path.stat()
+    ImageOps.mirror(pictures.street()).save(path)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns - older * 10**9))
+    assert path.stat().st_size == before.st_size
+    assert card.written_by(card.run) == {"a.glb"}
+    age(path, 7200)
+    assert card.written_by(card.run) == set()
+
+
+def save_xcf(gimp, canvas, card):
+    gimp.gimp_file_save(BATCH, canvas.image, card.photos / "a.xcf")
+    age(card.photos / "a.xcf", 60)
+
+
+@pytest.mark.parametrize(("run_before", "seconds_old"), [(False, 0), (True, 0), (True, 3600)])
+def test_an_xcf_does_not_stand_in_for_another_picture(
+    gimp, load, street, card, run_before, seconds_old
+):
+    save_xcf(gimp, street, card)
+    if run_before:
+        pictures.street().save(card.photos / "a.png")
+        age(card.photos / "a.png", 120)
+        card.run()
+        assert card.column("message") == {"a.png": None}
+    pictures.street().rotate(20, translate=(90, 60)).save(card.photos / "a.png")
+    age(card.photos / "a.png", seconds_old)
+    for overwrite in (False, True):
+        card.run(overwrite=overwrite)
+        assert card.column("source") == {"a.png": "a.png"}
+        assert "a.xcf" in card.column("message")["a.png"]
+    assert "a.xcf" in gimp.messages()
+    assert (card.models / "a.glb").read_bytes() == load(card.photos / "a.png").export().bytes
+    assert card.written_by(card.run) == set()
+
+
+def test_an_xcf_still_stands_in_for_a_newer_copy_of_its_photo(gimp, street, card):
+    street.add_picture(Image.new("RGB", (300, 300)))
+    save_xcf(gimp, street, card)
+    pictures.street().save(card.photos / "a.jpg")
+    card.run()
+    assert card.column("source") == {"a.jpg": "a.xcf"}
+    assert "has changed" in card.column("message")["a.jpg"]
+
+
+def test_what_a_power_cut_has_emptied_is_made_again(card):
+    card.add("empty.jpg", "zeros.jpg", "short.jpg", "preview.jpg", "whole.jpg")
+    card.run()
+    first, short = card.contents(), card.models / "short.glb"
+    (card.models / "empty.glb").write_bytes(b"")
+    (card.models / "zeros.glb").write_bytes(bytes(5000))
+    short.write_bytes(short.read_bytes()[:4096])
+    (
+        card.models / f"index-files/{hashlib.md5(b'preview.glb').hexdigest()[:16]}-view.jpg"
+    ).write_bytes(b"")
+    (card.models / "index.html").write_bytes(b"")
+    assert card.written_by(card.run) == {"empty.glb", "zeros.glb", "short.glb", "preview.glb"}
+    assert card.contents() == first
+
+
+def test_files_are_known_on_a_desktop_that_has_no_types_for_them(gimp, street, card, tmp_path):
+    card.add("a.jpg")
+    for name in ("a.xcf", "b.psd"):
+        gimp.gimp_file_save(BATCH, street.image, card.photos / name)
+    # As on Windows, where the type of an XCF says only that it is some program's file.
+    (tmp_path / "mime").mkdir()
+    (tmp_path / "mime/globs2").write_text(
+        "50:application/x-ext-xcf:*.xcf\n50:application/x-ext-psd:*.psd\n"
+    )
+    gimp.start_plug_in_through("env", f"XDG_DATA_HOME={tmp_path}", f"XDG_DATA_DIRS={tmp_path}")
+    try:
+        card.run()
+    finally:
+        gimp.start_plug_in_through()
+    assert card.column("source") == {"a.jpg": "a.xcf", "b.psd": "b.psd"}

@@ -3,6 +3,7 @@
 import pictures
 import pytest
 from pictures import HEIGHT, WIDTH
+from PIL import Image
 from script_fu import SchemeError, Symbol
 
 PATH = "Pop-up horizon"
@@ -145,3 +146,53 @@ def test_a_crop_leaves_an_automatic_horizon_automatic(load, street):
     street.crop(300, 260, 100, 40)
     fresh = load(pictures.street().crop((100, 40, 400, 300)), "cropped.png")
     assert street.label()[1:] == fresh.label()[1:]
+
+
+def turn(degrees):
+    return lambda canvas: canvas.rotate(Symbol(f"ROTATE-DEGREES{degrees}"))
+
+
+def flip(axis):
+    return lambda canvas: canvas.flip(Symbol("ORIENTATION-" + axis))
+
+
+TURNS = {
+    "90": [turn(90)],
+    "180": [turn(180)],
+    "270": [turn(270)],
+    "mirror": [flip("HORIZONTAL")],
+    "upside-down": [flip("VERTICAL")],
+    "transpose": [turn(90), flip("HORIZONTAL")],
+    "transverse": [turn(90), flip("VERTICAL")],
+    "180-and-crop": [turn(180), lambda canvas: canvas.crop(400, 300, 20, 10)],
+    "crop-and-scale-back": [lambda c: c.crop(320, 240, 100, 60), lambda c: c.scale(WIDTH, HEIGHT)],
+}
+
+
+@pytest.mark.parametrize("edits", TURNS)
+def test_an_automatic_horizon_stays_automatic(gimp, load, edits):
+    picture = pictures.street().rotate(4, Image.Resampling.BICUBIC, translate=(0, 30))
+    labelled, fresh = load(picture), load(picture)
+    labelled.label()
+    for edit in TURNS[edits]:
+        edit(labelled)
+        edit(fresh)
+    assert labelled.label()[1:] == fresh.label()[1:]
+    assert labelled.guides() == fresh.guides()
+    assert "not clear" not in gimp.messages()
+
+
+@pytest.mark.parametrize(("edits", "expected"), [("180", [200, 220]), ("upside-down", [220, 200])])
+def test_a_set_horizon_turns_with_the_photo(street, edits, expected):
+    street.add_hguide(40)
+    street.set_horizon(140, 160)
+    TURNS[edits][0](street)
+    assert horizon(street) == expected
+    assert street.guides() == [210, 320]
+
+
+def test_it_follows_edits_without_the_anchor(load, street):
+    street.label()
+    street.remove_path(street.get_path_by_name("Pop-up anchor"))
+    turn(180)(street)
+    assert street.label()[1:] == load(pictures.street().rotate(180), "turned.png").label()[1:]

@@ -1,6 +1,8 @@
 """plug-in-photo-popup and plug-in-photo-popup-remove."""
 
+import shutil
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pictures
@@ -8,18 +10,18 @@ import pytest
 from canvas import CORRECTIONS, LABELS, Canvas
 from pictures import GROUND, HEIGHT, OBJECT, SKY, VERTICAL, WIDTH
 from PIL import Image
-from script_fu import Gimp, SchemeError, Symbol
+from script_fu import TOP, Gimp, SchemeError, Symbol
 
-ITEMS = [CORRECTIONS, LABELS, "Background", "Pop-up horizon"]
+ITEMS = [CORRECTIONS, LABELS, "Background", "Pop-up horizon", "Pop-up anchor"]
 
 
 def test_adds_layers_and_horizon(gimp, street):
     labels, left, right, confidence = street.label()
     assert street.names() == ITEMS
     assert labels == street.layer(LABELS)
-    assert gimp.gimp_item_get_lock_content(labels)
+    assert gimp.gimp_item_get_lock_position(labels)
     assert gimp.gimp_layer_get_opacity(labels) == pytest.approx(50)
-    assert street.get_selected_layers() == [street.layer(CORRECTIONS)]
+    assert street.get_selected_layers() == [street.photo]
     assert street.guides() == [pytest.approx((left + right) / 2, abs=0.51)]
     assert 0 <= confidence <= 1
     assert not street.pixels(street.layer(CORRECTIONS)).any()
@@ -37,7 +39,7 @@ def test_adds_layers_and_horizon(gimp, street):
 def test_second_run_refreshes_in_place(street):
     first = street.label()
     before = street.label_colours()
-    assert street.label() == first  # with the corrections layer selected
+    assert street.label(drawables=[street.layer(CORRECTIONS)]) == first
     assert street.names() == ITEMS
     assert len(street.guides()) == 1
     assert (street.label_colours() == before).all()
@@ -155,18 +157,17 @@ def test_a_bad_argument_is_named_and_changes_nothing(street, arguments, cause):
     assert not street.is_dirty()
 
 
-@pytest.mark.parametrize("name", ["photo-popup-settings", "photo-popup-analysis"])
-def test_a_damaged_parasite_is_reported_and_strokes_stay(gimp, street, name):
+def test_damaged_settings_are_reported_and_strokes_stay(gimp, street):
     street.label()
     street.fill(street.layer(CORRECTIONS), (20, 20, 90, 90), GROUND)
-    street.attach_parasite((name, 1, "{nonsense, and more than a key's worth of it"))
+    street.attach_parasite(("photo-popup-settings", 1, "{nonsense"))
     street.label()
     assert "stored" in gimp.messages()
     assert (street.label_colours()[20:90, 20:90] == GROUND).all()
 
 
 def test_newer_settings_are_not_overwritten(street):
-    street.attach_parasite(("photo-popup-settings", 1, '{"version": 2}'))
+    street.attach_parasite(("photo-popup-settings", 1, '{"version": 99}'))
     with pytest.raises(SchemeError, match="newer release"):
         street.label()
     assert street.names() == ["Background"]
@@ -190,3 +191,61 @@ def test_a_fold_of_many_segments_is_followed(street):
     straight = street.export(field_of_view=60).nearest
     street.draw_path("Pop-up folds", *[(x, 280 + x % 40 / 40) for x in range(110, 371, 20)])
     assert street.export(field_of_view=60).nearest == pytest.approx(straight, abs=0.1)
+
+
+def test_labelling_keeps_what_was_selected(gimp, street):
+    other = street.add_picture(Image.new("RGBA", (9, 9)))
+    for layers in ([street.photo, other], [other]):
+        street.set_selected_layers(layers)
+        street.label()
+        assert sorted(street.get_selected_layers()) == sorted(layers)
+    street.remove_layer(street.layer(LABELS))
+    channel = gimp.gimp_selection_save(street.image)
+    street.set_selected_channels([channel])
+    street.label()
+    assert street.get_selected_drawables() == [channel]
+
+
+@pytest.mark.parametrize("mode", ["NORMAL", "NORMAL-LEGACY"])  # in linear light, and as stored
+def test_the_soft_rim_of_a_stroke_is_one_of_its_two_colours(gimp, street, mode):
+    street.label(strokes="exact")
+    corrections, colours = street.layer(CORRECTIONS), (GROUND, VERTICAL, SKY, OBJECT)
+    pairs = [(under, over) for under in colours for over in colours if under != over]
+    gimp.gimp_context_push()
+    gimp.gimp_context_set_paint_mode(Symbol("LAYER-MODE-" + mode))
+    gimp.gimp_context_set_brush_hardness(0.2)
+    gimp.gimp_context_set_brush_size(36)
+    for index, (under, over) in enumerate(pairs):
+        street.fill(corrections, (40 * index, 0, 40 * index + 40, 100), under)
+        gimp.gimp_context_set_foreground(over)
+        gimp.gimp_paintbrush_default(
+            corrections, [40.0 * index + 20, 30.0, 40.0 * index + 20, 70.0]
+        )
+    gimp.gimp_context_pop()
+    street.label()
+    painted, labels = street.pixels(corrections), street.label_colours()
+    for index, pair in enumerate(pairs):
+        patch = np.s_[:100, 40 * index : 40 * index + 40]
+        assert len(np.unique(painted[patch].reshape(-1, 4), axis=0)) > 20
+        assert set(map(tuple, labels[patch].reshape(-1, 3))) == set(pair)
+
+
+def test_a_model_that_is_trained_again_makes_a_new_analysis(street, tmp_path):
+    trained = Path(shutil.copy(TOP / "models/classic.model", tmp_path))
+    street.label(model=trained)
+    before = street.export()
+    shutil.copy(TOP / "tests/gimp/version-1/classic.model", trained)
+    assert street.export().bytes != before.bytes
+
+
+def test_a_release_with_another_model_makes_a_new_analysis(gimp, street):
+    street.label(method="classic")
+    before = street.export()
+    other = TOP / "tests/gimp/version-1/classic.model"
+    gimp.start_plug_in_through(
+        "env", f"G_RESOURCE_OVERLAYS=/photo-popup/models/classic.model={other}"
+    )
+    try:
+        assert street.export().bytes != before.bytes
+    finally:
+        gimp.start_plug_in_through()

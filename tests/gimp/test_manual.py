@@ -17,7 +17,7 @@ def test_the_reference_lists_what_is_registered(gimp):
     registered = {}
     for block in (gimp.profile / "pluginrc").read_text(errors="replace").split('(proc-def "')[1:]:
         name = block.split('"')[0]
-        if "popup" in name:
+        if "popup" in name and "internal" not in name:
             values = re.findall(r'\(proc-arg \d+ "\w+" "\w+" "([\w-]+)"', block)
             registered[name] = [value for value in values if value not in IMPLIED]
     documented = {

@@ -122,13 +122,6 @@ def test_layers(gimp, load, street, clean, arrange):
     assert len(gimp.gimp_get_images()) == 3
 
 
-def test_the_photo_is_the_layer_first_given(street, clean):
-    street.add_picture(Image.new("RGB", (200, 200), "red"))
-    assert street.export().bytes != clean
-    street.label(drawables=[street.photo])
-    assert street.export().bytes == clean
-
-
 def test_with_no_layer_given_it_is_the_visible_image(load, clean):
     canvas = load(Image.new("RGB", (WIDTH, HEIGHT), "red"))
     canvas.add_picture(pictures.street())
@@ -182,3 +175,23 @@ def test_sizes_past_the_limits(gimp, tmp_path, size, cause):
     for action in (canvas.label, canvas.export):
         with pytest.raises(SchemeError, match=f"too {cause}"):
             action()
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize(("orientation", "turn"), [(3, 180), (6, 90), (8, 270)])
+def test_a_script_that_turns_the_photo_upright_itself(load, clean, orientation, turn, labelled):
+    canvas = turned(load, orientation)
+    if labelled:
+        canvas.label()
+    canvas.rotate(Symbol(f"ROTATE-DEGREES{turn}"))
+    assert canvas.export().bytes == clean
+    canvas.label()
+    assert canvas.reopened().export().bytes == clean
+    assert len(canvas.guides()) == 1
+
+
+@pytest.mark.parametrize("orientation", [3, 6])
+def test_other_edits_leave_the_orientation_pending(gimp, load, clean, orientation):
+    canvas = turned(load, orientation)
+    gimp.gimp_layer_add_alpha(canvas.photo)
+    assert canvas.export().bytes == clean

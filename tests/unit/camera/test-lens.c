@@ -34,7 +34,9 @@ static const Case CASES[] = {
      {SENSOR("24", "250", "4"), RECORDED(600, 400), "Exif.Iop.RelatedImageWidth", "6000",
       "Exif.Iop.RelatedImageLength", "4000"}},
     {"zero-equivalent", 6000, 4000, 53.13, {EQUIVALENT, "0", SENSOR("24", "250", "4")}},
-    {"zoom", 6000, 4000, 28.07, {EQUIVALENT, "36", ZOOM, "200/100"}},
+    {"zoom", 6000, 4000, 39.60, {EQUIVALENT, "25", ZOOM, "200/100"}},
+    {"zoom-held", 6000, 4000, 39.60, {EQUIVALENT, "50", ZOOM, "200/100"}},
+    {"zoom-in-the-resolution", 1500, 1000, 53.13, {SENSOR("6", "250", "4"), ZOOM, "2"}},
     {"zoom-counted", 6000, 4000, 53.13, {EQUIVALENT, "36", ZOOM, "2", "Exif.Image.Make", "Apple"}},
     {"zoom-unused", 6000, 4000, 53.13, {EQUIVALENT, "36", ZOOM, "0/0"}},
     {"trimmed-height", 6000, 2500, 53.13, {EQUIVALENT, "36", RECORDED(6000, 4000)}},
@@ -54,8 +56,10 @@ static void test_case(gconstpointer data) {
   g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
   for (int i = 0; test->tags[i]; i += 2)
     g_hash_table_insert(tags, (gpointer)test->tags[i], (gpointer)test->tags[i + 1]);
-  g_assert_cmpfloat_with_epsilon(popup_lens_from_exif(tags, test->width, test->height),
-                                 test->degrees, 0.02);
+  PopupExifLens lens = popup_lens_from_exif(tags, test->width, test->height, TRUE);
+  double degrees =
+      lens.shorter_chance < 0.5 ? popup_lens_field_of_view(lens.focal_length, test->width) : 0;
+  g_assert_cmpfloat_with_epsilon(degrees, test->degrees, 0.02);
 }
 
 int main(int argc, char **argv) {
