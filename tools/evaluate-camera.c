@@ -1,4 +1,5 @@
-/* popup-evaluate-camera: how well a method finds the horizons and lenses of a data folder. */
+/* popup-evaluate-camera: how well a method finds the horizons and lenses of a data folder, and how
+ * steadily. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,10 +8,13 @@
 #include "camera/lens.h"
 #include "command.h"
 #include "image/image-file.h"
+#include "image/resample.h"
 #include "label/analysis.h"
 #include "photo-copy.h"
 
 #define AUC_RANGE 0.25 /* heights */
+#define STEADY_HORIZON 0.02
+#define STEADY_LENS 3.0 /* degrees */
 
 typedef enum { HORIZON, ROLLED, CROPPED, LENS, MEASURES } Measure;
 
@@ -158,11 +162,93 @@ static gboolean evaluate(Evaluation *job, const char *source, GError **error) {
   return TRUE;
 }
 
+typedef enum { SAVED, HALVED, TRIMMED, COPIES } Copy;
+
+typedef struct {
+  const PopupLabeller *labeller;
+  char **paths;
+  GError **errors;
+  int horizons[COPIES], lenses[COPIES], both[COPIES]; /* how many are steady */
+} Stability;
+
+static PopupImage *make_copy(const PopupImage *photo, Copy copy, const PopupWindow *window,
+                             GError **error) {
+  if (copy == SAVED)
+    return popup_photo_save_again(photo, error);
+  return copy == HALVED
+             ? popup_image_resize(photo, MAX(photo->width / 2, 1), MAX(photo->height / 2, 1))
+             : popup_window_copy(window, photo);
+}
+
+static void score_copies(int index, int end, gpointer data) {
+  Stability *job = data;
+  GError **error = &job->errors[index];
+  g_autoptr(PopupImage) photo = popup_image_load(job->paths[index], error);
+  g_autoptr(PopupAnalysis) original =
+      photo ? popup_analyse(job->labeller, photo, 0, 0, NULL, error) : NULL;
+  g_autofree char *name = g_path_get_basename(job->paths[index]);
+  g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(name));
+  for (Copy copy = SAVED; copy < COPIES && original; copy++) {
+    PopupWindow whole = {{photo->width / 2.0, photo->height / 2.0}, photo->width, photo->height, 0};
+    PopupWindow window = copy == TRIMMED ? popup_window_trimmed(photo, random) : whole;
+    g_autoptr(PopupImage) picture = make_copy(photo, copy, &window, error);
+    g_autoptr(PopupAnalysis) found =
+        picture ? popup_analyse(job->labeller, picture, 0, 0, NULL, error) : NULL;
+    if (!found)
+      return;
+    PopupHorizon horizon = popup_window_move_horizon(&window, photo, original->perspective.horizon);
+    double focal_length =
+        popup_lens_focal_length(original->perspective.field_of_view, photo->width);
+    gboolean same_horizon = popup_horizon_gap(found->perspective.horizon, horizon) < STEADY_HORIZON;
+    gboolean same_lens = fabs(found->perspective.field_of_view -
+                              popup_lens_field_of_view(focal_length, window.width)) < STEADY_LENS;
+    g_atomic_int_add(&job->horizons[copy], same_horizon);
+    g_atomic_int_add(&job->lenses[copy], same_lens);
+    g_atomic_int_add(&job->both[copy], same_horizon && same_lens);
+  }
+}
+
+static void print_steady(const char *title, const int *steady, int photos) {
+  g_print("%-8s", title);
+  for (Copy copy = SAVED; copy < COPIES; copy++)
+    g_print(" %7.1f%%", 100.0 * steady[copy] / photos);
+  g_print(" %7.1f%%\n",
+          100.0 * (steady[SAVED] + steady[HALVED] + steady[TRIMMED]) / (COPIES * photos));
+}
+
+static gboolean evaluate_stability(const PopupLabeller *labeller, const char *folder,
+                                   GError **error) {
+  g_autoptr(GDir) names = g_dir_open(folder, 0, error);
+  if (!names)
+    return FALSE;
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  for (const char *name; (name = g_dir_read_name(names));)
+    g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+  int count = (int)paths->len;
+  if (count == 0) {
+    g_set_error(error, POPUP_ERROR, POPUP_ERROR_EMPTY, "%s holds no photo to measure.", folder);
+    return FALSE;
+  }
+  g_autofree GError **errors = g_new0(GError *, count);
+  Stability job = {.labeller = labeller, .paths = (char **)paths->pdata, .errors = errors};
+  popup_parallel_for(count, 1, score_copies, &job);
+  if (!popup_pass_on_first_error(errors, count, error))
+    return FALSE;
+  g_print("%-8s %8s %8s %8s %8s\n", "steady", "saved", "halved", "trimmed", "all");
+  print_steady("horizon", job.horizons, count);
+  print_steady("lens", job.lenses, count);
+  print_steady("both", job.both, count);
+  return TRUE;
+}
+
 int main(int argc, char **argv) {
   Evaluation job = {0};
   g_autofree char *method = NULL;
   g_autofree char *source = NULL;
+  gboolean stability = FALSE;
   const GOptionEntry options[] = {
+      {"stability", 0, 0, G_OPTION_ARG_NONE, &stability,
+       "Compare each photo in FOLDER with its copies, with no truth", NULL},
       {"method", 0, 0, G_OPTION_ARG_STRING, &method, "The method (default: auto)", "NAME"},
       {"source", 0, 0, G_OPTION_ARG_STRING, &source, "Only this source's photos", "NAME"},
       {"focal-length", 0, 0, G_OPTION_ARG_DOUBLE, &job.focal_length, "The true one of every photo",
@@ -176,5 +262,8 @@ int main(int argc, char **argv) {
   g_autoptr(PopupLabeller) labeller = popup_labeller_new(method ? method : "auto", NULL, &error);
   job.labeller = labeller;
   job.folder = argv[1];
-  return labeller && evaluate(&job, source, &error) ? EXIT_SUCCESS : popup_command_fail(error);
+  return labeller && (stability ? evaluate_stability(labeller, job.folder, &error)
+                                : evaluate(&job, source, &error))
+             ? EXIT_SUCCESS
+             : popup_command_fail(error);
 }

@@ -1,10 +1,13 @@
 #include "photo-copy.h"
 
 #include "camera/edges.h"
+#include "image/image-file.h"
 
 #define MAX_ROLL (10 * POPUP_DEGREE)
 #define MIN_CROP 0.7
 #define MAX_CROP 0.9
+#define TRIM 0.99
+#define QUALITY "85"
 
 PopupWindow popup_window_rolled(const PopupImage *photo, GRand *random) {
   double roll = g_rand_double_range(random, -MAX_ROLL, MAX_ROLL);
@@ -16,12 +19,37 @@ PopupWindow popup_window_rolled(const PopupImage *photo, GRand *random) {
                        roll};
 }
 
-PopupWindow popup_window_cropped(const PopupImage *photo, GRand *random) {
-  int width = (int)ceil(photo->width * g_rand_double_range(random, MIN_CROP, MAX_CROP));
-  int height = (int)ceil(photo->height * g_rand_double_range(random, MIN_CROP, MAX_CROP));
+static PopupWindow in_a_corner(const PopupImage *photo, int width, int height, GRand *random) {
   int left = g_rand_boolean(random) ? photo->width - width : 0;
   int top = g_rand_boolean(random) ? photo->height - height : 0;
   return (PopupWindow){{left + width / 2.0, top + height / 2.0}, width, height, 0};
+}
+
+PopupWindow popup_window_cropped(const PopupImage *photo, GRand *random) {
+  int width = (int)ceil(photo->width * g_rand_double_range(random, MIN_CROP, MAX_CROP));
+  int height = (int)ceil(photo->height * g_rand_double_range(random, MIN_CROP, MAX_CROP));
+  return in_a_corner(photo, width, height, random);
+}
+
+PopupWindow popup_window_trimmed(const PopupImage *photo, GRand *random) {
+  return in_a_corner(photo, (int)lround(photo->width * TRIM), (int)lround(photo->height * TRIM),
+                     random);
+}
+
+PopupImage *popup_photo_save_again(const PopupImage *photo, GError **error) {
+  g_autoptr(GdkPixbuf) pixbuf = popup_image_as_pixbuf(photo);
+  g_autofree char *jpeg = NULL;
+  gsize size = 0;
+  if (!gdk_pixbuf_save_to_buffer(pixbuf, &jpeg, &size, "jpeg", error, "quality", QUALITY, NULL))
+    return NULL;
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_data(jpeg, (gssize)size, NULL);
+  g_autoptr(GdkPixbuf) saved = gdk_pixbuf_new_from_stream(stream, NULL, error);
+  if (!saved)
+    return NULL;
+  PopupImage *copy = popup_image_new(photo->width, photo->height, 3);
+  g_autoptr(GdkPixbuf) view = popup_image_as_pixbuf(copy);
+  gdk_pixbuf_copy_area(saved, 0, 0, copy->width, copy->height, view, 0, 0);
+  return copy;
 }
 
 static PopupLine axis_of(const PopupWindow *window) {

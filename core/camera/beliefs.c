@@ -1,19 +1,16 @@
 #include "camera/beliefs.h"
 
-#include "camera/lens.h"
-
 /* Spreads are scales of Student's distribution, and tails its degrees of freedom: the fewer, the
  * sooner a belief gives way to other evidence. */
 #define TAILS 2.0
 
-#define USUAL_FOCAL 0.74  /* diagonals: a 32 mm lens, between phones and compacts */
-#define FOCAL_SPREAD 0.25 /* of its log */
 #define EXIF_SPREAD 0.02
 #define FOCAL_TAILS 6.0
 
+#define GUESS_WEIGHT 1.2  /* in independent measurements */
 #define HEIGHT_SPREAD 0.4 /* of the horizon about the middle, in heights */
 #define ROLL_SPREAD 0.006 /* radians */
-#define HILLSIDE_SPREAD 0.01
+#define HILLSIDE_SPREAD 0.05
 #define SLANT_TAILS 1.0
 
 #define CENTRE_SPREAD 0.012     /* of the camera's axis about the middle, in diagonals */
@@ -31,16 +28,13 @@ static void add(PopupBeliefs *beliefs, double miss, double weight, double tails)
 }
 
 double popup_beliefs_get_focal(const PopupEvidence *evidence) {
-  PopupShape shape = popup_shape_of(evidence->segments->width, evidence->segments->height);
-  return evidence->exif_field_of_view > 0
-             ? popup_lens_focal_length(evidence->exif_field_of_view, shape.width)
-             : USUAL_FOCAL;
+  return evidence->exif.focal_length > 0 ? evidence->exif.focal_length : POPUP_USUAL_FOCAL;
 }
 
 /* The zenith and the horizon agree, as far as the camera's axis goes through the middle. */
 static void test_camera(const PopupEvidence *evidence, const double *of, PopupBeliefs *beliefs) {
   double focal_miss = of[POPUP_LOG_FOCAL] - log(popup_beliefs_get_focal(evidence));
-  add(beliefs, focal_miss / (evidence->exif_field_of_view > 0 ? EXIF_SPREAD : FOCAL_SPREAD), 1,
+  add(beliefs, focal_miss / (evidence->exif.focal_length > 0 ? EXIF_SPREAD : POPUP_FOCAL_SPREAD), 1,
       FOCAL_TAILS);
   add(beliefs, of[POPUP_ROLL] / ROLL_SPREAD, 1, SLANT_TAILS);
   double lean_spread = hypot(CENTRE_SPREAD * of[POPUP_CONVERGENCE], LEAN_SPREAD);
@@ -58,7 +52,7 @@ static void test_horizon(const PopupEvidence *evidence, PopupHorizon horizon,
   for (int i = 0; i < evidence->guess_count; i++) {
     const PopupHorizonGuess *guess = &evidence->guesses[i];
     double left = horizon.left - guess->horizon.left, right = horizon.right - guess->horizon.right;
-    add(beliefs, (left + right) / 2 / guess->spread, 1, TAILS);
+    add(beliefs, (left + right) / 2 / guess->spread, GUESS_WEIGHT, TAILS);
     if (guess->tilt_spread > 0)
       add(beliefs, (right - left) / guess->tilt_spread, 1, TAILS);
   }

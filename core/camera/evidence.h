@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/guess.h"
+#include "camera/lens.h"
 #include "camera/segments.h"
 
 #define POPUP_MAX_GUESSES 2
@@ -25,7 +26,7 @@ typedef struct {
   PopupHorizonGuess guesses[POPUP_MAX_GUESSES];
   PopupHorizonBound bounds[POPUP_MAX_BOUNDS];
   int guess_count, bound_count;
-  double exif_field_of_view; /* degrees across the width, or 0 */
+  PopupExifLens exif; /* in diagonals */
 } PopupEvidence;
 
 /* The segments alone, all trusted. They must outlive it. */

@@ -5,6 +5,7 @@ core_sources += files(
   'estimate.c',
   'evidence.c',
   'hypothesis.c',
+  'lens-odds.c',
   'lens.c',
   'panorama.c',
   'refine.c',

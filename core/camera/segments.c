@@ -4,7 +4,9 @@
 
 #include "image/resample.h"
 
-#define WORKING_SIDE 1024   /* pixels, like all lengths here */
+#define WORKING_SIDE 1024 /* pixels, like all lengths here */
+#define LEAST_SIDE 640 /* a smaller copy is enlarged, so that it gives the photo's own segments */
+#define MAX_ENLARGEMENT 2
 #define BLUR 0.8f           /* its standard deviation */
 #define MIN_GRADIENT 4      /* levels over two pixels */
 #define SAME_DIRECTION 0.9f /* a cosine */
@@ -104,7 +106,10 @@ static gboolean is_outline(const PopupImage *photo, const PopupLine *line) {
 }
 
 PopupSegments *popup_segments_find(const PopupImage *photo) {
-  g_autoptr(PopupImage) small = popup_image_fit(photo, WORKING_SIDE);
+  int side = MAX(photo->width, photo->height);
+  double scale = MIN((double)CLAMP(side, LEAST_SIDE, WORKING_SIDE) / side, MAX_ENLARGEMENT);
+  g_autoptr(PopupImage) small = popup_image_resize(photo, MAX((int)lround(photo->width * scale), 1),
+                                                   MAX((int)lround(photo->height * scale), 1));
   g_autoptr(PopupPlane) luma = popup_plane_from_luma(small);
   popup_plane_blur(luma, BLUR);
   g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(PopupLine));

@@ -6,11 +6,12 @@
 #define END_TOLERANCE 1.2     /* pixels */
 #define LEAST_TOLERANCE 0.013 /* radians */
 
-#define WORTH 0.5         /* below 1, as the segments of a photo are far from independent */
-#define UPRIGHT_WORTH 1.5 /* times that; more of the steep lines are true */
-#define CHANCE_ANGLE 0.1  /* radians; a segment this vague is worth little */
-#define FLAT_EXCESS 0.3   /* foreshortening lays the edges of any far ground nearly flat, */
-#define FLAT_SLOPE 0.15   /* within about this sine */
+#define WORTH 0.5            /* below 1, as the segments of a photo are far from independent */
+#define UPRIGHT_WORTH 1.5    /* times that; more of the steep lines are true */
+#define CHANCE_ANGLE 0.1     /* radians; a segment this vague is worth little */
+#define CLUTTER_LENGTH 0.045 /* diagonals; shorter ones come and go with noise, and count less */
+#define FLAT_EXCESS 0.3      /* foreshortening lays the edges of any far ground nearly flat, */
+#define FLAT_SLOPE 0.15      /* within about this sine */
 
 #define FAMILY_COST 2.5   /* nats */
 #define FAMILY_CHANCE 1.2 /* times what the segments give a point at random */
@@ -38,7 +39,8 @@ PopupVoters *popup_voters_new(const PopupEvidence *evidence, double barrel) {
     double length = popup_point_distance(a, b);
     double tolerance = hypot(END_TOLERANCE / line->length, LEAST_TOLERANCE);
     double commonness = 1 + FLAT_EXCESS / (1 + pow(line->direction.y / FLAT_SLOPE, 2));
-    double worth = WORTH * log1p(CHANCE_ANGLE / tolerance / commonness);
+    double worth = WORTH * log1p(CHANCE_ANGLE / tolerance / commonness) /
+                   (1 + pow(CLUTTER_LENGTH / length, 2));
     voters->x[i] = (a.x + b.x) / 2;
     voters->y[i] = (a.y + b.y) / 2;
     voters->nx[i] = (a.y - b.y) / length / tolerance;

@@ -7,7 +7,7 @@
  * strips that disagree with the rest, as on a hillside or with wrong labels, are outvoted. */
 #define STRIPS 24
 #define ROWS 128
-#define GROUND_WEIGHT 5.0 /* of all strips together, in independent measurements */
+#define GROUND_WEIGHT 3.0 /* of all strips together, in independent measurements */
 #define SKY_WEIGHT 2.0
 #define GROUND_CLEARANCE 0.06 /* the horizon is usually this far above the feet of things */
 #define SKY_CLEARANCE 0.04    /* and this far below their tops */
@@ -17,11 +17,13 @@
 #define VAGUE 0.5
 #define ANYWHERE 1e3
 
-#define MIN_SEA_LENGTH 0.12 /* of the width */
-#define MAX_SEA_SLOPE 0.21  /* a sine; anything steeper is a hill */
-#define SEA_REACH 0.025     /* to where the labels on each side are read */
-#define SEA_SURE 0.6        /* their least likelihood */
-#define SEA_SPREAD 0.006    /* for an edge right across the photo */
+#define MAX_SEA_SLOPE 0.21 /* a sine; anything steeper is a hill */
+#define USUAL_SEA_SLOPE 0.15
+#define SEA_REACH 0.025  /* to where the labels on each side are read */
+#define SEA_DOUBTFUL 0.4 /* their likelihood, at which an edge starts to count */
+#define SEA_SURE 0.9
+#define SEA_WIDTH 0.006  /* how far a piece of the edge strays from the line of another */
+#define SEA_SPREAD 0.006 /* for an edge right across the photo */
 
 #define GUESS_SPREAD 0.7 /* from a standard deviation to the scale of a heavy-tailed error */
 
@@ -85,24 +87,50 @@ static double share_along(const PopupImage *likelihoods, const PopupSegments *se
   return sum / (255.0 * samples);
 }
 
-/* A long straight edge with sky above and ground below is the horizon itself. */
+static double ramp(double value, double none, double full) {
+  return CLAMP((value - none) / (full - none), 0, 1);
+}
+
+/* The share of the photo's width that `line` shows of an edge between sky and ground. */
+static double span_of_sea(const PopupImage *likelihoods, const PopupSegments *segments,
+                          const PopupLine *line) {
+  double flat = ramp(fabs(line->direction.y), MAX_SEA_SLOPE, USUAL_SEA_SLOPE);
+  return flat == 0
+             ? 0
+             : flat * line->length / segments->width *
+                   ramp(share_along(likelihoods, segments, line, -SEA_REACH, POPUP_LABEL_SKY),
+                        SEA_DOUBTFUL, SEA_SURE) *
+                   ramp(share_along(likelihoods, segments, line, SEA_REACH, POPUP_LABEL_GROUND),
+                        SEA_DOUBTFUL, SEA_SURE);
+}
+
+/* A long straight edge with sky above and ground below is the horizon itself. Noise decides where
+ * it breaks, so all the pieces along one line count together. */
 static void add_sea_edge(PopupEvidence *evidence, const PopupImage *likelihoods) {
   const PopupSegments *segments = evidence->segments;
+  double spans[POPUP_MAX_SEGMENTS], longest = 0;
+  for (int i = 0; i < segments->count; i++)
+    spans[i] = span_of_sea(likelihoods, segments, &segments->lines[i]);
+  PopupHorizon edge = {0};
   for (int i = 0; i < segments->count; i++) {
     const PopupLine *line = &segments->lines[i];
-    double span = line->length / segments->width;
-    if (span < MIN_SEA_LENGTH || fabs(line->direction.y) > MAX_SEA_SLOPE ||
-        share_along(likelihoods, segments, line, -SEA_REACH, POPUP_LABEL_SKY) < SEA_SURE ||
-        share_along(likelihoods, segments, line, SEA_REACH, POPUP_LABEL_GROUND) < SEA_SURE)
-      continue;
-    double slope = line->direction.y / line->direction.x;
-    double left = line->centre.y - slope * line->centre.x, right = left + slope * segments->width;
-    popup_evidence_add_guess(
-        evidence, (PopupHorizonGuess){{left / segments->height, right / segments->height},
-                                      SEA_SPREAD / span,
-                                      SEA_SPREAD / span});
-    return;
+    double span = 0;
+    for (int other = 0; spans[i] > 0 && other < segments->count; other++) {
+      double miss =
+          popup_line_locate(line, segments->lines[other].centre).y / segments->height / SEA_WIDTH;
+      span += spans[other] / (1 + miss * miss);
+    }
+    if (span > longest) {
+      double slope = line->direction.y / line->direction.x,
+             left = line->centre.y - slope * line->centre.x;
+      edge = (PopupHorizon){left / segments->height,
+                            (left + slope * segments->width) / segments->height};
+      longest = span;
+    }
   }
+  if (longest > 0)
+    popup_evidence_add_guess(evidence,
+                             (PopupHorizonGuess){edge, SEA_SPREAD / longest, SEA_SPREAD / longest});
 }
 
 /* Lines on the ground are not upright, and those of clouds, plants and hills are seldom true. */
@@ -138,8 +166,8 @@ PopupPerspective popup_perspective_find(const PopupImage *photo, const PopupEsti
                                         const PopupExifLens *exif) {
   g_autoptr(PopupSegments) segments = popup_segments_find(photo);
   PopupEvidence evidence = popup_evidence_from_segments(segments);
-  evidence.exif_field_of_view =
-      exif ? popup_lens_field_of_view(exif->focal_length, photo->width) : 0;
+  if (exif)
+    evidence.exif = popup_exif_lens_scale(*exif, 1 / hypot(photo->width, photo->height));
   popup_evidence_add_labels(&evidence, estimate);
   return popup_perspective_estimate(&evidence);
 }

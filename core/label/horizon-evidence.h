@@ -2,7 +2,6 @@
 #pragma once
 
 #include "camera/evidence.h"
-#include "camera/lens.h"
 #include "camera/perspective.h"
 #include "label/method.h"
 

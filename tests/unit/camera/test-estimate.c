@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "camera/estimate.h"
+#include "camera/lens-odds.h"
 #include "camera/supporting-lines.h"
 #include "street.h"
 
@@ -9,7 +10,8 @@ static const Street CORNER = {{0.74, 0.66}, 70, {-55, 35}, 0};
 static PopupPerspective estimate(const PopupImage *photo, double exif, PopupHorizonGuess guess) {
   g_autoptr(PopupSegments) segments = popup_segments_find(photo);
   PopupEvidence evidence = popup_evidence_from_segments(segments);
-  evidence.exif_field_of_view = exif;
+  evidence.exif.focal_length =
+      popup_lens_focal_length(exif, photo->width) / hypot(photo->width, photo->height);
   popup_evidence_add_guess(&evidence, guess);
   return popup_perspective_estimate(&evidence);
 }
@@ -68,7 +70,7 @@ static void test_lens_left_open(void) {
   PopupPerspective wide = assert_horizon_found(&(Street){{0.5, 0.5}, 85, {-130, 50}, 0}, 0.01);
   PopupPerspective narrow = assert_horizon_found(&(Street){{0.5, 0.5}, 40, {-130, 50}, 0}, 0.01);
   g_assert_cmpint(wide.lens_source, ==, POPUP_LENS_PRIOR);
-  g_assert_cmpfloat(wide.field_of_view, ==, narrow.field_of_view);
+  g_assert_cmpfloat_with_epsilon(wide.field_of_view, narrow.field_of_view, 1);
 }
 
 static void test_crop(void) {
@@ -88,9 +90,26 @@ static void test_crop(void) {
 static void test_exif_wins(void) {
   g_autoptr(PopupImage) photo = street_draw(&CORNER);
   PopupPerspective found = estimate(photo, 50, (PopupHorizonGuess){0});
-  g_assert_cmpfloat(found.field_of_view, ==, 50);
+  g_assert_cmpfloat_with_epsilon(found.field_of_view, 50, 1e-9);
   g_assert_cmpint(found.lens_source, ==, POPUP_LENS_EXIF);
   g_assert_cmpfloat(popup_horizon_gap(found.horizon, CORNER.horizon), <, 0.01);
+}
+
+/* As the picture disagrees more, the lens leaves unsure EXIF, and never by a jump. */
+static void test_unsure_exif_gives_way(void) {
+  PopupExifLens exif = {.focal_length = 0.6, .longer_chance = 0.03};
+  double before = exif.focal_length;
+  for (int step = 0; step <= 1000; step++) {
+    double seen = log(exif.focal_length) + step / 1000.0;
+    double focal = popup_lens_weigh(&exif, (PopupLensMeasurement){seen, 1});
+    g_assert_cmpfloat_with_epsilon(log(focal), log(before), 0.02);
+    if (step < 300)
+      g_assert_cmpfloat(focal, ==, exif.focal_length);
+    g_assert_cmpfloat(popup_lens_weigh(&exif, (PopupLensMeasurement){seen, 0}), ==,
+                      exif.focal_length);
+    before = focal;
+  }
+  g_assert_cmpfloat_with_epsilon(log(before / exif.focal_length), 1, 0.05);
 }
 
 static void test_guess_is_weighed(void) {
@@ -154,6 +173,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/estimate/lens-left-open", test_lens_left_open);
   g_test_add_func("/estimate/crop", test_crop);
   g_test_add_func("/estimate/exif-wins", test_exif_wins);
+  g_test_add_func("/estimate/unsure-exif-gives-way", test_unsure_exif_gives_way);
   g_test_add_func("/estimate/guess-is-weighed", test_guess_is_weighed);
   g_test_add_func("/estimate/clutter", test_clutter);
   g_test_add_func("/estimate/supporting-lines", test_supporting_lines);

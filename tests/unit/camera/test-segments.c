@@ -33,7 +33,13 @@ static PopupSegments *find_in(Shape shape, int channels) {
         popup_image_at(photo, x, y)[c] =
             (guint8)(c < 3 ? 80 + 60 * cover + g_rand_double_range(random, -4, 4) : 255 * cover);
     }
-  return popup_segments_find(photo);
+  PopupSegments *segments = popup_segments_find(photo);
+  double shrink = (double)WIDTH / segments->width; /* back to the photo's pixels */
+  for (PopupLine *line = segments->lines; line < segments->lines + segments->count; line++) {
+    line->centre = (PopupPoint){line->centre.x * shrink, line->centre.y * shrink};
+    line->length *= shrink;
+  }
+  return segments;
 }
 
 static void assert_is_whole_edge(const PopupLine *line, Shape shape, double length) {
