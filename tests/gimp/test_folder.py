@@ -371,6 +371,7 @@ def test_files_are_known_on_a_desktop_that_has_no_types_for_them(gimp, street, c
         gimp.gimp_file_save(BATCH, street.image, card.photos / name)
     # As on Windows, where the type of an XCF says only that it is some program's file.
     (tmp_path / "mime").mkdir()
+    (tmp_path / "glycin-loaders").symlink_to("/usr/share/glycin-loaders")  # writes JPEG files
     (tmp_path / "mime/globs2").write_text(
         "50:application/x-ext-xcf:*.xcf\n50:application/x-ext-psd:*.psd\n"
     )

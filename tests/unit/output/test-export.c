@@ -2,13 +2,12 @@
 #include <json-glib/json-glib.h>
 #include <signal.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "output/export.h"
 #include "sample-scene.h"
 
+#define FOLDER_VARIABLE "POPUP_TEST_FOLDER"
 #define FULL_DISK 20000 /* bytes in a file: room for the texture of a small scene, and no more */
 
 static PopupScene *scene_of(int texture_side, guint32 cells) {
@@ -17,10 +16,26 @@ static PopupScene *scene_of(int texture_side, guint32 cells) {
   return scene;
 }
 
-/* Each test has a folder of its own. */
+static void remove_folder(gpointer path) {
+  g_autoptr(GDir) names = g_dir_open(path, 0, NULL);
+  for (const char *name; (name = g_dir_read_name(names));) {
+    g_autofree char *file = g_build_filename(path, name, NULL);
+    g_assert_no_errno(g_remove(file));
+  }
+  g_assert_no_errno(g_rmdir(path));
+  g_unsetenv(FOLDER_VARIABLE);
+  g_free(path);
+}
+
+/* Each test has a folder of its own, which its subprocess shares. GLib's isolated folders would
+ * hide the JPEG encoder from a GdkPixbuf that is built on glycin. */
 static const char *folder(void) {
-  g_assert_no_errno(g_mkdir_with_parents(g_get_user_data_dir(), 0700));
-  return g_get_user_data_dir();
+  if (!g_getenv(FOLDER_VARIABLE)) {
+    char *path = g_dir_make_tmp(NULL, NULL);
+    g_setenv(FOLDER_VARIABLE, path, TRUE);
+    g_test_queue_destroy(remove_folder, path);
+  }
+  return g_getenv(FOLDER_VARIABLE);
 }
 
 static gboolean export(const PopupScene *scene, const char *name, const PopupTask *task,
@@ -151,19 +166,17 @@ static void test_full_disk(gconstpointer name) {
 }
 
 static void test_killed(void) {
-  export_new("a.wrl");
-  g_autofree char *before = texture_of("a.wrl");
-  g_autoptr(PopupScene) scene = scene_of(16, 64);
-  pid_t child = fork();
-  if (child == 0) {
-    g_test_disable_crash_reporting();
+  if (g_test_subprocess()) {
+    g_autoptr(PopupScene) scene = scene_of(16, 64);
     signal(SIGXFSZ, SIG_DFL);
     limit_file_size(FULL_DISK);
-    _exit(export(scene, "a.wrl", NULL, NULL));
+    export(scene, "a.wrl", NULL, NULL);
+    return;
   }
-  int status = 0;
-  g_assert_no_errno(waitpid(child, &status, 0));
-  g_assert_true(WIFSIGNALED(status));
+  export_new("a.wrl");
+  g_autofree char *before = texture_of("a.wrl");
+  g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_failed();
   g_assert_cmpint(count_files(), ==, 4);
   g_autofree char *after = texture_of("a.wrl");
   g_assert_cmpstr(after, ==, before);
@@ -200,7 +213,7 @@ static void test_link_and_permissions_stay(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/export/formats", test_formats);
   g_test_add_func("/export/glb-lengths", test_glb_lengths);
   g_test_add_func("/export/shared-texture-and-wide-indices", test_shared_texture_and_wide_indices);
