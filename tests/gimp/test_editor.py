@@ -67,8 +67,14 @@ class Session:
     def check_alive(self):
         """A brush still works, and its stroke reaches the labels."""
         self.gimp.gimp_context_set_foreground(SKY)
-        self.editor.keys("alt+o")
-        wait_for(lambda: self.gimp.gimp_context_get_foreground()[:3] == list(OBJECT))
+
+        def pick_object():
+            """Perhaps again: a busy GIMP takes the focus for a new image long after showing it."""
+            self.editor.keys("alt+o")
+            time.sleep(0.5)
+            return self.gimp.gimp_context_get_foreground()[:3] == list(OBJECT)
+
+        wait_for(pick_object)
         self.canvas.fill(self.canvas.get_selected_layers()[0], (20, 20, 40, 40), OBJECT)
         self.wait_for_label((30, 30), OBJECT)
 
