@@ -7,7 +7,8 @@
  * strips that disagree with the rest, as on a hillside or with wrong labels, are outvoted. */
 #define STRIPS 24
 #define ROWS 128
-#define GROUND_WEIGHT 3.0 /* of all strips together, in independent measurements */
+#define GROUND_WEIGHT 5.0         /* of all strips together, in independent measurements */
+#define GUESSED_GROUND_WEIGHT 3.0 /* beside the method's own guess, which says much the same */
 #define SKY_WEIGHT 2.0
 #define GROUND_CLEARANCE 0.06 /* the horizon is usually this far above the feet of things */
 #define SKY_CLEARANCE 0.04    /* and this far below their tops */
@@ -50,8 +51,8 @@ static double find_extent(const PopupImage *likelihoods, double x, PopupLabel la
 }
 
 /* `ground` and `sky` are where each ends in the strip at `x`. */
-static PopupHorizonBound bound_by_ground(double x, double ground, double sky) {
-  PopupHorizonBound bound = {{x, ground - GROUND_CLEARANCE}, LOOSE, TIGHT, GROUND_WEIGHT / STRIPS};
+static PopupHorizonBound bound_by_ground(double x, double ground, double sky, double weight) {
+  PopupHorizonBound bound = {{x, ground - GROUND_CLEARANCE}, LOOSE, TIGHT, weight / STRIPS};
   if (ground == 0 || ground == 1) { /* It ends somewhere outside the photo. */
     bound.above = VAGUE;
     bound.below = ground == 0 ? TIGHT : ANYWHERE;
@@ -63,11 +64,12 @@ static PopupHorizonBound bound_by_ground(double x, double ground, double sky) {
 }
 
 static void add_bounds(PopupEvidence *evidence, const PopupImage *likelihoods) {
+  double weight = evidence->guess_count > 0 ? GUESSED_GROUND_WEIGHT : GROUND_WEIGHT;
   for (int strip = 0; strip < STRIPS; strip++) {
     double x = (strip + 0.5) / STRIPS;
     double ground = 1 - find_extent(likelihoods, x, POPUP_LABEL_GROUND);
     double sky = find_extent(likelihoods, x, POPUP_LABEL_SKY);
-    evidence->bounds[evidence->bound_count++] = bound_by_ground(x, ground, sky);
+    evidence->bounds[evidence->bound_count++] = bound_by_ground(x, ground, sky, weight);
     if (sky > 0)
       evidence->bounds[evidence->bound_count++] = (PopupHorizonBound){
           {x, MIN(sky + SKY_CLEARANCE, ground)}, TIGHT, VAGUE, SKY_WEIGHT / STRIPS};
