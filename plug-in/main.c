@@ -11,6 +11,9 @@ static const struct {
 } PROCEDURES[] = {
     {"plug-in-photo-popup", popup_label_procedure_new},
     {"plug-in-photo-popup-set-horizon", popup_set_horizon_procedure_new},
+    {"plug-in-photo-popup-select-piece", popup_select_piece_procedure_new},
+    {"plug-in-photo-popup-select-subject", popup_select_subject_procedure_new},
+    {"plug-in-photo-popup-select-sky", popup_select_sky_procedure_new},
     {"plug-in-photo-popup-depth", popup_depth_procedure_new},
     {"plug-in-photo-popup-fly-through", popup_fly_through_procedure_new},
     {"plug-in-photo-popup-folder", popup_folder_procedure_new},

@@ -53,6 +53,7 @@ plug_in_sources = files(
   'procedures/label.c',
   'procedures/procedure.c',
   'procedures/remove.c',
+  'procedures/select.c',
   'procedures/set-horizon.c',
 )
 

@@ -4,10 +4,12 @@
 #include "base/parallel.h"
 #include "command.h"
 #include "image/image-file.h"
+#include "image/resample.h"
 #include "label/labelling.h"
 #include "output/raster.h"
 #include "scene-scores.h"
 #include "scene/build.h"
+#include "scene/pieces/pieces.h"
 #include "truth.h"
 
 #define EMPTY_DEPTH 1e4f /* metres, where a model has nothing */
@@ -15,6 +17,7 @@
 typedef struct {
   PopupThingTallies things;
   PopupTally overlaps, depth, selection, small_things;
+  PopupTally own_depth, own_sides; /* the network's, before any model is built */
 } Score;
 
 static const struct {
@@ -29,6 +32,8 @@ static const struct {
     {"depth", offsetof(Score, depth)},
     {"selection", offsetof(Score, selection)},
     {"small things lying", offsetof(Score, small_things)},
+    {"network's depth", offsetof(Score, own_depth)},
+    {"network's near sides", offsetof(Score, own_sides)},
 };
 
 typedef struct {
@@ -43,57 +48,67 @@ typedef struct {
 /* What the model's own camera sees. */
 typedef struct {
   float *depth;
-  PopupImage *flat, *pieces;
+  PopupImage *flat;
 } Sight;
 
 static void sight_clear(Sight *sight) {
   g_free(sight->depth);
   popup_image_unref(sight->flat);
-  popup_image_unref(sight->pieces);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sight, sight_clear)
 
 static Sight look_at(const PopupScene *scene, int width, int height) {
-  Sight sight = {g_new(float, (gsize)width * height), popup_image_new(width, height, 1),
-                 popup_image_new(width, height, 1)};
+  Sight sight = {g_new(float, (gsize)width *height), popup_image_new(width, height, 1)};
   g_autoptr(PopupRaster) raster = popup_raster_new(scene, &scene->camera, width, height, height);
-  g_autofree int *facets = g_new(int, (gsize)width * height);
+  g_autofree int *facets = g_new(int, (gsize)width *height);
   popup_raster_draw_band(raster, 0, facets, sight.depth);
   for (int i = 0; i < width * height; i++) {
     const PopupMesh *mesh = NULL;
-    if (facets[i] != POPUP_NO_FACET) {
+    if (facets[i] != POPUP_NO_FACET)
       mesh = scene->meshes->pdata[g_array_index(raster->facets, PopupFacet, facets[i]).mesh];
-      sight.pieces->pixels[i] = g_array_index(raster->facets, PopupFacet, facets[i]).mesh + 1;
-    }
     sight.depth[i] = mesh ? 1 / sight.depth[i] : EMPTY_DEPTH;
     sight.flat->pixels[i] = !mesh || mesh->role != POPUP_MESH_OBJECT;
   }
   return sight;
 }
 
-static gboolean save_maps(const Sight *sight, const char *folder, const char *name,
-                          GError **error) {
+static gboolean save_maps(const Sight *sight, const PopupImage *pieces, const char *folder,
+                          const char *name, GError **error) {
   guint area = popup_image_area(sight->flat);
   g_autoptr(GByteArray) bytes = g_byte_array_new();
   g_byte_array_append(bytes, (const guint8 *)sight->depth, area * sizeof(float));
   g_byte_array_append(bytes, sight->flat->pixels, area);
-  g_byte_array_append(bytes, sight->pieces->pixels, area);
+  g_byte_array_append(bytes, pieces->pixels, area);
   g_autofree char *path = g_strdup_printf("%s/%s.maps", folder, name);
   return g_file_set_contents(path, (const char *)bytes->data, bytes->len, error);
 }
 
-static void score_sight(const Sight *sight, const PopupTruth *truth, Score *score) {
+static void score_sight(const Sight *sight, const PopupImage *pieces, const PopupTruth *truth,
+                        Score *score) {
   guint8 subjects[3];
   for (int i = truth->things ? popup_find_subjects(truth->things, subjects) : 0; i-- > 0;) {
     popup_score_thing(sight->depth, sight->flat, truth->things, subjects[i], &score->things);
-    popup_tally_add(&score->selection,
-                    popup_score_selection(sight->pieces, truth->things, subjects[i]));
+    popup_tally_add(&score->selection, popup_score_selection(pieces, truth->things, subjects[i]));
   }
   if (truth->layers)
     popup_score_overlaps(sight->depth, truth->layers, &score->overlaps);
   if (truth->depth)
     popup_tally_add(&score->depth,
                     popup_score_depth(sight->depth, truth->depth, popup_image_area(sight->flat)));
+}
+
+static void score_relief(const PopupRelief *relief, const PopupImage *photo,
+                         const PopupTruth *truth, Score *score) {
+  g_autoptr(PopupImage) front = popup_image_resize(relief->front, photo->width, photo->height);
+  g_autoptr(PopupImage) levels = popup_image_resize(relief->depth, photo->width, photo->height);
+  gsize area = popup_image_area(photo);
+  g_autofree float *depth = g_new(float, area);
+  for (gsize i = 0; i < area; i++)
+    depth[i] = (float)exp(levels->pixels[i] / POPUP_RELIEF_DEPTH_STEPS);
+  if (truth->layers)
+    popup_score_sides(front, truth->layers, &score->own_sides);
+  if (truth->depth)
+    popup_tally_add(&score->own_depth, popup_score_depth(depth, truth->depth, area));
 }
 
 static void score_photo(int index, int end, gpointer data) {
@@ -117,11 +132,14 @@ static void score_photo(int index, int end, gpointer data) {
   if (!scene)
     scene = popup_scene_new(&(PopupCamera){0});
   g_auto(Sight) sight = look_at(scene, photo->width, photo->height);
-  score_sight(&sight, &truth, score);
+  g_autoptr(PopupPieces) pieces = popup_pieces_find(photo, analysis, labels);
+  score_sight(&sight, pieces->map, &truth, score);
+  if (analysis->relief.pieces)
+    score_relief(&analysis->relief, photo, &truth, score);
   if (truth.things)
     popup_score_small_things(labels, truth.things, &score->small_things);
   if (job->maps)
-    save_maps(&sight, job->maps, truth.name, error);
+    save_maps(&sight, pieces->map, job->maps, truth.name, error);
 }
 
 static char *source_of(const char *path) {

@@ -146,7 +146,8 @@ double popup_score_selection(const PopupImage *pieces, const PopupImage *things,
 }
 
 /* What a pixel in the ring around the `near` layer says: above 0 if it is behind. */
-typedef double (*Witness)(gconstpointer data, const PopupImage *near, const int *nearest, int pixel);
+typedef double (*Witness)(gconstpointer data, const PopupImage *near, const int *nearest,
+                          int pixel);
 
 /* The lowest layer is the ground, and the highest the sky. */
 static void score_pairs(const PopupImage *layers, Witness witness, gconstpointer data,

@@ -10,6 +10,7 @@
 #include "output/render.h"
 #include "output/view.h"
 #include "scene/build.h"
+#include "scene/pieces/subject.h"
 
 #define GAP 3                    /* pixels between pictures */
 #define EMPTY_COLOUR 0x303030ffU /* RGBA, where a model has nothing */
@@ -20,7 +21,7 @@ static const PopupView VIEWS[] = {{.yaw = -15}, {.yaw = 15}, {.pitch = 10}};
 
 typedef struct {
   int width, columns, rows;
-  gboolean show_labels, plain;
+  gboolean show_labels, show_pieces, plain;
   PopupLabeller *labeller;
 } Settings;
 
@@ -75,6 +76,41 @@ static void paste_labels(const Page *page, int index, const PopupImage *labels,
   paste(page, index, 0, lines, 255);
 }
 
+/* The pieces, the network's depth with its occluding edges, and the subject. */
+static void paste_pieces(const Page *page, int index, const PopupImage *small,
+                         const PopupPieces *pieces, const PopupRelief *relief) {
+  int width = small->width, height = small->height;
+  g_autoptr(PopupImage) map = popup_image_resize_nearest(pieces->map, width, height);
+  g_autoptr(PopupImage) depth =
+      relief->depth ? popup_image_resize(relief->depth, width, height) : NULL;
+  g_autoptr(PopupImage) front =
+      relief->front ? popup_image_resize(relief->front, width, height) : NULL;
+  gboolean subject[POPUP_PIECE_LIMIT] = {FALSE};
+  popup_pieces_choose_subject(pieces, relief, subject);
+  g_autoptr(PopupImage) tinted = popup_image_new(width, height, 3);
+  g_autoptr(PopupImage) shaded = popup_image_new(width, height, 3);
+  g_autoptr(PopupImage) cut_out = popup_image_new(width, height, 3);
+  for (gsize i = 0; i < popup_image_area(map); i++) {
+    guint8 piece = map->pixels[i];
+    guint32 tint = piece * 0x9e3779b1U;
+    for (int c = 0; c < 3; c++) {
+      guint8 colour = small->pixels[i * small->channels + c];
+      int own = piece < POPUP_PIECE_FIRST_UPRIGHT ? popup_label_colour(pieces->kinds[piece])[c]
+                                                  : (guint8)(tint >> (8 + 8 * c));
+      tinted->pixels[3 * i + c] = (guint8)((colour + 2 * own) / 3);
+      cut_out->pixels[3 * i + c] = subject[piece] ? colour : (guint8)(200 + colour / 6);
+      if (depth && piece != POPUP_PIECE_SKY) {
+        int side = c == 0 ? front->pixels[i] - POPUP_RELIEF_NO_SIDE : 0;
+        shaded->pixels[3 * i + c] =
+            (guint8)CLAMP(230 * exp(-depth->pixels[i] / 70.0) + side, 0, 255);
+      }
+    }
+  }
+  paste(page, index, 1, tinted, 255);
+  paste(page, index, 2, shaded, 255);
+  paste(page, index, 3, cut_out, 255);
+}
+
 static char *describe(const PopupScene *scene, const PopupRenderer *renderer,
                       const PopupImage *photo, GError **error) {
   g_autoptr(GBytes) glb = popup_scene_to_glb(scene, error);
@@ -111,6 +147,11 @@ static char *draw_photo(const Page *page, int index, GError **error) {
   paste(page, index, 0, small, 255);
 
   g_autoptr(PopupImage) labels = popup_label_photo(photo, analysis, NULL, TRUE, NULL, NULL);
+  if (settings->show_pieces) {
+    g_autoptr(PopupPieces) pieces = popup_pieces_find(photo, analysis, labels);
+    paste_pieces(page, index, small, pieces, &analysis->relief);
+    return g_strdup("");
+  }
   PopupSceneInput input = popup_scene_input_default(photo, labels, analysis->perspective);
   input.sky = input.fill = !settings->plain;
   g_autoptr(PopupScene) scene = popup_scene_build(&input, NULL, error);
@@ -162,6 +203,7 @@ int main(int argc, char **argv) {
       {"columns", 0, 0, G_OPTION_ARG_INT, &settings.columns, "Photos across a page", "N"},
       {"rows", 0, 0, G_OPTION_ARG_INT, &settings.rows, "Photos down a page", "N"},
       {"labels", 0, 0, G_OPTION_ARG_NONE, &settings.show_labels, "Show labels and folds", NULL},
+      {"pieces", 0, 0, G_OPTION_ARG_NONE, &settings.show_pieces, "Show pieces, not models", NULL},
       {"plain", 0, 0, G_OPTION_ARG_NONE, &settings.plain, "Leave out the sky and the fill", NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, NULL},
       G_OPTION_ENTRY_NULL,

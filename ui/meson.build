@@ -12,6 +12,7 @@ ui = declare_dependency(
     'model-view.c',
     'overlays.c',
     'photo-view.c',
+    'piece-picker.c',
     'widgets.c',
     dependencies: ui_libraries,
     include_directories: '..',

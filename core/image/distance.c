@@ -67,3 +67,9 @@ float *popup_mask_depths(const PopupImage *mask, gboolean framed) {
     }
   return depths;
 }
+
+void popup_map_fill_gaps(PopupImage *map) {
+  g_autofree int *nearest = popup_mask_nearest(map);
+  for (gsize i = 0; i < popup_image_area(map) && nearest[i] != POPUP_NO_PIXEL; i++)
+    map->pixels[i] = map->pixels[nearest[i]];
+}

@@ -13,6 +13,9 @@ int *popup_mask_nearest(const PopupImage *mask);
  * frame counts as not set. Free it with g_free(). */
 float *popup_mask_depths(const PopupImage *mask, gboolean framed);
 
+/* Gives each 0 the nearest other value, if there is one. */
+void popup_map_fill_gaps(PopupImage *map);
+
 static inline int popup_squared_distance(int width, int a, int b) {
   int across = a % width - b % width, down = a / width - b / width;
   return across * across + down * down;

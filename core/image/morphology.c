@@ -32,3 +32,20 @@ void popup_mask_open(PopupImage *mask, int radius) {
   erode_and_invert(mask, radius);
   erode_and_invert(mask, radius);
 }
+
+void popup_mask_soften(PopupImage *mask) {
+  int width = mask->width;
+  g_autofree guint8 *above = g_memdup2(mask->pixels, width);
+  g_autofree guint16 *columns = g_new(guint16, width + 2);
+  for (int y = 0; y < mask->height; y++) {
+    guint8 *row = popup_image_at(mask, 0, y);
+    const guint8 *below = popup_image_at(mask, 0, MIN(y + 1, mask->height - 1));
+    for (int x = 0; x < width; x++)
+      columns[x + 1] = above[x] + 2 * row[x] + below[x];
+    memcpy(above, row, width);
+    columns[0] = columns[1];
+    columns[width + 1] = columns[width];
+    for (int x = 0; x < width; x++)
+      row[x] = (guint8)((columns[x] + 2 * columns[x + 1] + columns[x + 2] + 8) / 16);
+  }
+}

@@ -1,5 +1,5 @@
 /* The stored form of an analysis: a version (32 bits, little-endian), then a zlib stream of one
- * Header and the likelihoods. zlib's own checksum catches damage. */
+ * Header, the likelihoods and any relief's maps. zlib's own checksum catches damage. */
 #include "label/analysis.h"
 
 #include <glib/gi18n-lib.h>
@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-#define VERSION 1
+#define VERSION 2
 #define MAX_SIDE 2048    /* pixels; above any method's working size */
 #define MAX_DISTANCE 1e6 /* of the horizon, in heights of the photo */
 #define FASTEST 1
@@ -20,7 +20,13 @@ typedef struct {
   double confidence, horizon_confidence, field_of_view;
   PopupHorizon horizon;
   PopupVector vanishing_points[POPUP_MAX_VANISHING_POINTS];
+  gint64 has_relief;
 } Header;
+
+static void write_image(GOutputStream *stream, const PopupImage *image) {
+  if (image)
+    g_output_stream_write_all(stream, image->pixels, popup_image_bytes(image), NULL, NULL, NULL);
+}
 
 GBytes *popup_analysis_to_bytes(const PopupAnalysis *analysis) {
   const PopupImage *likelihoods = analysis->likelihoods;
@@ -32,7 +38,8 @@ GBytes *popup_analysis_to_bytes(const PopupAnalysis *analysis) {
                    .confidence = analysis->confidence,
                    .horizon_confidence = view->confidence,
                    .field_of_view = view->field_of_view,
-                   .horizon = view->horizon};
+                   .horizon = view->horizon,
+                   .has_relief = analysis->relief.pieces != NULL};
   memcpy(header.vanishing_points, view->vanishing_points,
          view->vanishing_point_count * sizeof(PopupVector));
 
@@ -43,8 +50,10 @@ GBytes *popup_analysis_to_bytes(const PopupAnalysis *analysis) {
   /* Writing to memory cannot fail. */
   g_output_stream_write_all(memory, &version, sizeof version, NULL, NULL, NULL);
   g_output_stream_write_all(packed, &header, sizeof header, NULL, NULL, NULL);
-  g_output_stream_write_all(packed, likelihoods->pixels, popup_image_bytes(likelihoods), NULL, NULL,
-                            NULL);
+  write_image(packed, likelihoods);
+  write_image(packed, analysis->relief.pieces);
+  write_image(packed, analysis->relief.depth);
+  write_image(packed, analysis->relief.front);
   g_output_stream_close(packed, NULL, NULL);
   return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(memory));
 }
@@ -52,6 +61,11 @@ GBytes *popup_analysis_to_bytes(const PopupAnalysis *analysis) {
 static gboolean read_exactly(GInputStream *stream, gpointer buffer, gsize size) {
   gsize count = 0;
   return g_input_stream_read_all(stream, buffer, size, &count, NULL, NULL) && count == size;
+}
+
+static gboolean read_map(GInputStream *stream, const Header *header, PopupImage **map) {
+  *map = popup_image_new(header->width, header->height, 1);
+  return read_exactly(stream, (*map)->pixels, popup_image_bytes(*map));
 }
 
 static gboolean within(double value, double low, double high) {
@@ -77,19 +91,23 @@ static PopupAnalysis *unpack(GInputStream *packed) {
   Header header;
   if (!read_exactly(stream, &header, sizeof header) || !header_is_sound(&header))
     return NULL;
-  g_autoptr(PopupImage) likelihoods =
-      popup_image_new(header.width, header.height, POPUP_LABEL_COUNT);
-  guint8 surplus = 0;
-  if (!read_exactly(stream, likelihoods->pixels, popup_image_bytes(likelihoods)) ||
-      g_input_stream_read(stream, &surplus, 1, NULL, NULL) != 0)
-    return NULL;
   PopupPerspective view = {.horizon = header.horizon,
                            .field_of_view = header.field_of_view,
                            .lens_source = header.lens_source,
                            .confidence = header.horizon_confidence,
                            .vanishing_point_count = header.vanishing_point_count};
   memcpy(view.vanishing_points, header.vanishing_points, sizeof view.vanishing_points);
-  return popup_analysis_new(g_steal_pointer(&likelihoods), view, header.confidence);
+  g_autoptr(PopupAnalysis) analysis = popup_analysis_new(
+      popup_image_new(header.width, header.height, POPUP_LABEL_COUNT), view, header.confidence);
+  PopupRelief *relief = &analysis->relief;
+  guint8 surplus = 0;
+  gboolean whole = read_exactly(stream, analysis->likelihoods->pixels,
+                                popup_image_bytes(analysis->likelihoods)) &&
+                   (!header.has_relief || (read_map(stream, &header, &relief->pieces) &&
+                                           read_map(stream, &header, &relief->depth) &&
+                                           read_map(stream, &header, &relief->front))) &&
+                   g_input_stream_read(stream, &surplus, 1, NULL, NULL) == 0;
+  return whole ? g_steal_pointer(&analysis) : NULL;
 }
 
 PopupAnalysis *popup_analysis_from_bytes(GBytes *bytes, GError **error) {

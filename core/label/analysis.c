@@ -9,7 +9,6 @@
 #include "label/network/network.h"
 
 #define MAX_MODEL_SIZE ((goffset)256 << 20) /* bytes */
-#define BUILT_IN "/photo-popup/models/"
 
 /* "auto" takes the first that can run here. */
 static const PopupMethod *const METHODS[] = {
@@ -38,11 +37,7 @@ static const PopupMethod *find_method(const char *name, GError **error) {
   return NULL;
 }
 
-static GBytes *read_model(const PopupMethod *method, GFile *model, GError **error) {
-  if (!model) {
-    g_autofree char *path = g_strdup_printf(BUILT_IN "%s.model", method->name);
-    return g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, error);
-  }
+static GBytes *read_model(GFile *model, GError **error) {
   g_autoptr(GFileInfo) info =
       g_file_query_info(model, "standard::size,standard::type", 0, NULL, error);
   if (!info)
@@ -56,10 +51,15 @@ static GBytes *read_model(const PopupMethod *method, GFile *model, GError **erro
   return g_file_load_bytes(model, NULL, NULL, error);
 }
 
+static PopupModelFile *open_model(GFile *model, GError **error) {
+  g_autoptr(GBytes) bytes = read_model(model, error);
+  return bytes ? popup_model_file_open(bytes, error) : NULL;
+}
+
 /* `wanted` is NULL if any method will do for `model`. */
 static PopupLabeller *load_labeller(const PopupMethod *wanted, GFile *model, GError **error) {
-  g_autoptr(GBytes) bytes = read_model(wanted, model, error);
-  g_autoptr(PopupModelFile) file = bytes ? popup_model_file_open(bytes, error) : NULL;
+  g_autoptr(PopupModelFile) file =
+      model ? open_model(model, error) : popup_model_file_open_built_in(wanted->name, error);
   const PopupMethod *method = file ? find_method(popup_model_file_get_method(file), error) : NULL;
   if (!method)
     return NULL;
@@ -106,17 +106,17 @@ void popup_labeller_free(PopupLabeller *labeller) {
 char *popup_models_checksum(GFile *model) {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
   g_checksum_update(checksum, (const guchar *)POPUP_VERSION, -1);
-  g_auto(GStrv) names = g_resources_enumerate_children(BUILT_IN, 0, NULL);
+  g_auto(GStrv) names = g_resources_enumerate_children(POPUP_BUILT_IN_MODELS, 0, NULL);
   g_autoptr(GPtrArray) sorted =
       g_ptr_array_new_from_null_terminated_array((gpointer *)names, NULL, NULL, NULL);
   g_ptr_array_sort_values(sorted, (GCompareFunc)g_strcmp0);
   for (guint i = 0; i < sorted->len; i++) {
-    g_autofree char *path = g_strconcat(BUILT_IN, sorted->pdata[i], NULL);
+    g_autofree char *path = g_strconcat(POPUP_BUILT_IN_MODELS, sorted->pdata[i], NULL);
     g_autoptr(GBytes) bytes = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     popup_model_file_add_sum(bytes, checksum);
   }
   if (model) {
-    g_autoptr(GBytes) bytes = read_model(NULL, model, NULL);
+    g_autoptr(GBytes) bytes = read_model(model, NULL);
     if (!bytes)
       return NULL;
     popup_model_file_add_sum(bytes, checksum);
@@ -135,6 +135,7 @@ PopupAnalysis *popup_analyse_tagged(const PopupLabeller *labeller, const PopupIm
   g_autoptr(PopupAnalysis) analysis =
       popup_analysis_new(estimate.likelihoods, popup_perspective_find(photo, &estimate, exif),
                          popup_confidence_find(estimate.likelihoods));
+  analysis->relief = estimate.relief;
   return popup_task_advance(task, 1, error) ? g_steal_pointer(&analysis) : NULL;
 }
 
@@ -148,7 +149,8 @@ PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *ph
 PopupAnalysis *popup_analysis_new(PopupImage *likelihoods, PopupPerspective perspective,
                                   double confidence) {
   PopupAnalysis *analysis = g_atomic_rc_box_new(PopupAnalysis);
-  *analysis = (PopupAnalysis){likelihoods, perspective, confidence};
+  *analysis = (PopupAnalysis){
+      .likelihoods = likelihoods, .perspective = perspective, .confidence = confidence};
   return analysis;
 }
 
@@ -158,6 +160,7 @@ PopupAnalysis *popup_analysis_ref(const PopupAnalysis *analysis) {
 
 static void analysis_clear(gpointer analysis) {
   popup_image_unref(((PopupAnalysis *)analysis)->likelihoods);
+  popup_relief_clear(&((PopupAnalysis *)analysis)->relief);
 }
 
 void popup_analysis_unref(PopupAnalysis *analysis) {

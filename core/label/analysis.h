@@ -5,6 +5,7 @@
 #include "camera/lens.h"
 #include "camera/perspective.h"
 #include "label/labels.h"
+#include "label/relief.h"
 
 /* A method with its trained model, loaded once for any number of photos. Thread-safe. */
 typedef struct PopupLabeller PopupLabeller;
@@ -22,6 +23,7 @@ char *popup_models_checksum(GFile *model);
 typedef struct {
   /* At the working size, with POPUP_LABEL_COUNT channels that add up to about 255. */
   PopupImage *likelihoods;
+  PopupRelief relief;
   PopupPerspective perspective;
   double confidence; /* that the photo gives a good model, 0..1 */
 } PopupAnalysis;
@@ -34,7 +36,7 @@ PopupAnalysis *popup_analyse_tagged(const PopupLabeller *labeller, const PopupIm
 PopupAnalysis *popup_analyse(const PopupLabeller *labeller, const PopupImage *photo,
                              double field_of_view, guint32 seed, const PopupTask *task,
                              GError **error);
-/* Takes over the reference to `likelihoods`. */
+/* Takes over the reference to `likelihoods`. It has no relief yet. */
 PopupAnalysis *popup_analysis_new(PopupImage *likelihoods, PopupPerspective perspective,
                                   double confidence);
 PopupAnalysis *popup_analysis_ref(const PopupAnalysis *analysis);

@@ -4,11 +4,13 @@
 #include "base/task.h"
 #include "camera/guess.h"
 #include "label/labels.h"
+#include "label/relief.h"
 #include "learn/model-file.h"
 
 typedef struct {
   PopupImage *likelihoods; /* as in PopupAnalysis */
   PopupHorizonGuess guess; /* all zero if the method has none */
+  PopupRelief relief;
 } PopupEstimate;
 
 typedef struct {

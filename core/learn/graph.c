@@ -9,7 +9,7 @@
 #define MAX_NODES 2048
 #define MAX_CHANNELS 4096
 #define MAX_KERNEL_SIZE 7
-/* These three are at least ten times what the built-in network needs. */
+/* These three are at least five times what the built-in network needs. */
 #define MAX_WEIGHTS (40 << 20)
 #define MAX_FLOATS_PER_PIXEL 3000.0
 #define MAX_PRODUCTS_PER_PIXEL 1e5
@@ -62,6 +62,9 @@ static gboolean shape_value(const PopupNode *node, PopupValue *values, int numbe
   case POPUP_NODE_DOUBLE:
     value->stride /= 2;
     return first.stride >= 2;
+  case POPUP_NODE_PATCHES:
+    *value = (PopupValue){.channels = node->channels, .stride = POPUP_GRAPH_PATCH};
+    return node->first == 0 && node->channels >= 1 && node->channels <= MAX_CHANNELS;
   default:
     return FALSE;
   }
@@ -72,15 +75,18 @@ static gboolean shape_values(PopupGraph *graph) {
   graph->values[0] = (PopupValue){.channels = 3, .stride = 1};
   for (int i = 0; i < graph->node_count; i++) {
     const PopupNode *node = &graph->nodes[i];
-    if (!shape_value(node, graph->values, i + 1))
+    gboolean is_input = node->operation == POPUP_NODE_PATCHES;
+    if (!shape_value(node, graph->values, i + 1) || (is_input && graph->patches))
       return FALSE;
-    read[node->first] = TRUE;
+    graph->patches = is_input ? i + 1 : graph->patches;
+    read[node->first] |= !is_input;
     read[node->second] |= is_binary(node);
   }
-  for (int number = 0; number <= graph->node_count; number++)
-    if (read[number] != (number < popup_graph_output(graph, 0)))
-      return FALSE;
-  return TRUE;
+  int unread = 0;
+  for (int number = 1; number <= graph->node_count; number++)
+    if (!read[number] && unread++ < graph->output_count)
+      graph->outputs[unread - 1] = number;
+  return unread == graph->output_count && read[0] && read[graph->patches];
 }
 
 static int weights_per_filter(const PopupGraph *graph, const PopupNode *node) {
@@ -161,6 +167,7 @@ static gboolean load_parameters(PopupGraph *graph, const PopupModelFile *file, G
 }
 
 PopupGraph *popup_graph_load(const PopupModelFile *file, int output_count, GError **error) {
+  g_assert(output_count <= POPUP_GRAPH_MAX_OUTPUTS);
   g_autoptr(PopupGraph) graph = g_new0(PopupGraph, 1);
   graph->output_count = output_count;
   graph->nodes =

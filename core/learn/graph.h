@@ -1,7 +1,7 @@
 /* A convolutional network, as a model file holds it in three sections:
  *
  *   nodes    PopupNode. Value 0 is the input image, and value n is the result of the nth node. The
- *            values that no node reads are the outputs, and they come last.
+ *            values that no node reads are the outputs.
  *   filters  for each output channel of each convolution, a scale and a bias (32-bit floats)
  *   weights  for each such channel, signed bytes by row, column and input channel
  *
@@ -12,7 +12,9 @@
 #include "learn/model-file.h"
 
 #define POPUP_GRAPH_COARSEST 32 /* pixels to a cell */
-#define POPUP_GRAPH_GLOBAL 0    /* as a stride: one cell for the whole image */
+#define POPUP_GRAPH_PATCH 16    /* pixels to a cell of the second input */
+#define POPUP_GRAPH_MAX_OUTPUTS 8
+#define POPUP_GRAPH_GLOBAL 0 /* as a stride: one cell for the whole image */
 
 typedef enum {
   POPUP_NODE_CONVOLUTION, /* padded with zeros */
@@ -22,8 +24,9 @@ typedef enum {
   POPUP_NODE_HARD_SWISH,
   POPUP_NODE_ADD, /* here and in the next, `second` may be global */
   POPUP_NODE_MULTIPLY,
-  POPUP_NODE_MEAN,   /* over the image */
-  POPUP_NODE_DOUBLE, /* the resolution, bilinearly */
+  POPUP_NODE_MEAN,    /* over the image */
+  POPUP_NODE_DOUBLE,  /* the resolution, bilinearly */
+  POPUP_NODE_PATCHES, /* a second input, of `channels` features for each patch; at most one */
 } PopupOperation;
 
 typedef struct {
@@ -40,17 +43,14 @@ typedef struct {
 
 typedef struct {
   int node_count, output_count;
-  const PopupNode *nodes; /* inside the file */
-  PopupValue *values;     /* one more than there are nodes */
-  float *parameters;      /* what the values point into */
+  int outputs[POPUP_GRAPH_MAX_OUTPUTS]; /* their values' numbers, rising */
+  int patches;                          /* the number of the second input's value, or 0 */
+  const PopupNode *nodes;               /* inside the file */
+  PopupValue *values;                   /* one more than there are nodes */
+  float *parameters;                    /* what the values point into */
 } PopupGraph;
 
 /* Checks that every node is sound, and that a run's time and memory are within bounds. */
 PopupGraph *popup_graph_load(const PopupModelFile *file, int output_count, GError **error);
 void popup_graph_free(PopupGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PopupGraph, popup_graph_free)
-
-/* The number of the value that is the `index`th output. */
-static inline int popup_graph_output(const PopupGraph *graph, int index) {
-  return graph->node_count + 1 - graph->output_count + index;
-}

@@ -1,6 +1,5 @@
-core_sources += files('boosting.c', 'density.c', 'model-file.c', 'trees.c')
-core_sources += files('graph.c')
+core_sources += files('boosting.c', 'density.c', 'graph.c', 'model-file.c', 'tensor.c', 'trees.c')
 if with_network
-  core_sources += files('runner.c')
+  core_sources += files('runner.c', 'subgraph.c', 'token-ops.c', 'transformer.c')
   core_libraries += xnnpack
 endif

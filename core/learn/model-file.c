@@ -1,21 +1,22 @@
 #include "learn/model-file.h"
 
+#include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "base/error.h"
 
 #define MAGIC "POPUPMDL"
-#define VERSION 1
-#define ALIGNMENT 16 /* bytes */
-#define SUM_SIZE 16
+#define VERSION 2
+#define FIRST_VERSION 1 /* what is written here needs no later one */
+#define ALIGNMENT 16    /* bytes */
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 typedef struct {
   char magic[sizeof MAGIC - 1];
   guint32 version;
-  guint8 sum[SUM_SIZE];
+  guint8 sum[POPUP_MODEL_SUM_SIZE];
   char method[20];
 } Header;
 
@@ -33,8 +34,8 @@ static gsize padded(gsize size) {
   return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-static void compute_sum(const guint8 *data, gsize size, guint8 sum[SUM_SIZE]) {
-  gsize start = offsetof(Header, method), sum_size = SUM_SIZE;
+static void compute_sum(const guint8 *data, gsize size, guint8 sum[POPUP_MODEL_SUM_SIZE]) {
+  gsize start = offsetof(Header, method), sum_size = POPUP_MODEL_SUM_SIZE;
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
   g_checksum_update(checksum, data + start, (gssize)(size - start));
   g_checksum_get_digest(checksum, sum, &sum_size);
@@ -57,10 +58,7 @@ static gboolean check_header(const guint8 *data, gsize size, GError **error) {
                         _("The model file needs a later release of Photo Pop-up."));
     return FALSE;
   }
-  guint8 sum[SUM_SIZE];
-  compute_sum(data, size, sum);
-  if (header->version != VERSION || memcmp(sum, header->sum, SUM_SIZE) != 0 ||
-      !memchr(header->method, 0, sizeof header->method))
+  if (header->version < FIRST_VERSION || !memchr(header->method, 0, sizeof header->method))
     return popup_model_file_reject(error);
   return TRUE;
 }
@@ -78,7 +76,7 @@ static gboolean find_sections(const guint8 *data, gsize size, GHashTable *sectio
   return TRUE;
 }
 
-PopupModelFile *popup_model_file_open(GBytes *bytes, GError **error) {
+static PopupModelFile *open_unsummed(GBytes *bytes, GError **error) {
   g_autoptr(PopupModelFile) file = g_new(PopupModelFile, 1);
   *file = (PopupModelFile){g_bytes_ref(bytes), g_hash_table_new(g_str_hash, g_str_equal)};
   gsize size = 0;
@@ -86,6 +84,25 @@ PopupModelFile *popup_model_file_open(GBytes *bytes, GError **error) {
   if (!check_header(data, size, error) || !find_sections(data, size, file->sections, error))
     return NULL;
   return g_steal_pointer(&file);
+}
+
+PopupModelFile *popup_model_file_open(GBytes *bytes, GError **error) {
+  g_autoptr(PopupModelFile) file = open_unsummed(bytes, error);
+  if (!file)
+    return NULL;
+  guint8 sum[POPUP_MODEL_SUM_SIZE];
+  compute_sum(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), sum);
+  if (memcmp(sum, popup_model_file_get_sum(file), sizeof sum) != 0) {
+    popup_model_file_reject(error);
+    return NULL;
+  }
+  return g_steal_pointer(&file);
+}
+
+PopupModelFile *popup_model_file_open_built_in(const char *name, GError **error) {
+  g_autofree char *path = g_strdup_printf(POPUP_BUILT_IN_MODELS "%s.model", name);
+  g_autoptr(GBytes) bytes = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, error);
+  return bytes ? open_unsummed(bytes, error) : NULL;
 }
 
 void popup_model_file_free(PopupModelFile *file) {
@@ -97,7 +114,11 @@ void popup_model_file_free(PopupModelFile *file) {
 void popup_model_file_add_sum(GBytes *bytes, GChecksum *checksum) {
   const Header *header = g_bytes_get_region(bytes, sizeof *header, 0, 1);
   if (header)
-    g_checksum_update(checksum, header->sum, SUM_SIZE);
+    g_checksum_update(checksum, header->sum, POPUP_MODEL_SUM_SIZE);
+}
+
+const guint8 *popup_model_file_get_sum(const PopupModelFile *file) {
+  return ((const Header *)g_bytes_get_data(file->bytes, NULL))->sum;
 }
 
 const char *popup_model_file_get_method(const PopupModelFile *file) {
@@ -140,7 +161,7 @@ GBytes *popup_model_file_write(const char *method, const PopupModelSection *sect
   }
   Header *header = (Header *)data;
   memcpy(header->magic, MAGIC, sizeof header->magic);
-  header->version = VERSION;
+  header->version = FIRST_VERSION;
   g_strlcpy(header->method, method, sizeof header->method);
   compute_sum(data, size, header->sum);
   return g_bytes_new_take(data, size);

@@ -29,3 +29,4 @@ core_sources += files(
   'user-folds.c',
   'walls.c',
 )
+subdir('pieces')

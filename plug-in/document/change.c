@@ -120,6 +120,30 @@ void popup_change_labels(PopupDocument *document) {
   gimp_image_undo_group_end(image);
 }
 
+void popup_change_selection(const PopupDocument *document, const PopupImage *mask,
+                            GimpChannelOps operation, gboolean keep_analysis) {
+  GimpImage *image = document->source.image;
+  const GeglRectangle *bounds = &document->source.frame.bounds;
+  g_autoptr(PopupImage) map = popup_frame_map_to_canvas(&document->source.frame, mask);
+  GeglColor *black = gegl_color_new("black");
+  GimpChannel *channel = gimp_channel_new(image, "", bounds->width, bounds->height, 0, black);
+  g_object_unref(black);
+  GeglBuffer *buffer = gimp_drawable_get_buffer(GIMP_DRAWABLE(channel));
+  /* Data and not colour: the numbers are stored as they are. */
+  BablModelFlag model = babl_get_model_flags(gegl_buffer_get_format(buffer));
+  gegl_buffer_set(buffer, NULL, 0, babl_format(model & BABL_MODEL_FLAG_LINEAR ? "Y u8" : "Y' u8"),
+                  map->pixels, GEGL_AUTO_ROWSTRIDE);
+  g_object_unref(buffer);
+
+  gimp_image_undo_group_start(image);
+  gimp_channel_combine_masks(GIMP_CHANNEL(gimp_image_get_selection(image)), channel, operation,
+                             bounds->x, bounds->y);
+  if (keep_analysis)
+    popup_store_write_analysis(image, &document->key, document->analysis);
+  gimp_image_undo_group_end(image);
+  gimp_item_delete(GIMP_ITEM(channel));
+}
+
 static void remove_guide(GimpImage *image) {
   g_autoptr(PopupSettings) settings = popup_store_read_settings(image, NULL, NULL);
   if (!settings)

@@ -10,5 +10,10 @@ void popup_change_labels(PopupDocument *document);
 /* Puts the horizon at `line`, in fractions of the photo. */
 void popup_change_horizon(PopupDocument *document, PopupHorizon line, gboolean by_user);
 
+/* Combines the selection with `mask`, which lies over the upright photo. With `keep_analysis`, the
+ * image stores that too, for the next selection. */
+void popup_change_selection(const PopupDocument *document, const PopupImage *mask,
+                            GimpChannelOps operation, gboolean keep_analysis);
+
 /* Removes all that the plug-in added. */
 void popup_change_remove_all(GimpImage *image);

@@ -12,6 +12,9 @@
 
 GimpProcedure *popup_label_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_set_horizon_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_select_piece_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_select_subject_procedure_new(GimpPlugIn *plug_in, const char *name);
+GimpProcedure *popup_select_sky_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_remove_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_depth_procedure_new(GimpPlugIn *plug_in, const char *name);
 GimpProcedure *popup_fly_through_procedure_new(GimpPlugIn *plug_in, const char *name);

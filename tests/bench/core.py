@@ -13,7 +13,7 @@ from bench import report
 WHOLE = "pixels to GLB"
 BASELINE = "scikit-image's felzenszwalb"
 BASELINE_SIZE = 0.5  # MP; it takes minutes on larger photos
-TARGETS = {WHOLE: 0.4, "superpixels": 0.25, "camera": 0.1}  # of the baseline's time
+TARGETS = {WHOLE: 1, "analysis": 1.5, "superpixels": 0.25, "camera": 0.1}  # of the baseline's time
 
 
 def time_felzenszwalb(photo):

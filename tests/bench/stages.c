@@ -13,6 +13,7 @@
 #include "output/render.h"
 #include "output/view.h"
 #include "scene/build.h"
+#include "scene/pieces/pieces.h"
 
 #define PREVIEW_WIDTH 800
 #define PREVIEW_HEIGHT 600
@@ -56,6 +57,8 @@ static PopupScene *time_model(const PopupLabeller *labeller, const PopupImage *p
     return NULL;
   lap(&watch, "GLB");
   lap(&whole, "pixels to GLB");
+  popup_pieces_free(popup_pieces_find(photo, analysis, labels));
+  lap(&whole, "pieces");
   return g_steal_pointer(&scene);
 }
 

@@ -3,6 +3,7 @@
 #include "label/labelling.h"
 #include "photo.h"
 #include "scene/build.h"
+#include "scene/pieces/subject.h"
 #include "target.h"
 
 #define MAX_SIDE 16    /* pixels */
@@ -27,13 +28,17 @@ static GBytes *patched_parasite(int width, int height, const guint8 *patches, gs
       popup_image_at(likelihoods, x, y)[BANDS[3 * y / height]] = G_MAXUINT8;
   PopupPerspective perspective = {.horizon = {0.5, 0.5}, .field_of_view = 60};
   g_autoptr(PopupAnalysis) analysis = popup_analysis_new(likelihoods, perspective, 1);
+  analysis->relief =
+      (PopupRelief){popup_image_new(width, height, 1), popup_image_new(width, height, 1),
+                    popup_image_new(width, height, 1)};
   GByteArray *stored = g_bytes_unref_to_array(popup_analysis_to_bytes(analysis));
 
   g_autoptr(GByteArray) body = g_byte_array_new();
   convert(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), stored->data + VERSION_SIZE,
           stored->len - VERSION_SIZE, body);
+  guint relief = body->len - 3 * width * height;
   g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(guint));
-  g_array_append_vals(parts, (guint[]){0, body->len - popup_image_bytes(likelihoods)}, 2);
+  g_array_append_vals(parts, (guint[]){0, relief - popup_image_bytes(likelihoods), relief}, 3);
   popup_fuzz_patch(body, parts, patches, size);
   g_byte_array_set_size(stored, VERSION_SIZE);
   convert(g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 0), body->data, body->len, stored);
@@ -43,6 +48,8 @@ static GBytes *patched_parasite(int width, int height, const guint8 *patches, gs
 static void build(const PopupAnalysis *analysis) {
   g_autoptr(PopupImage) photo = popup_fuzz_photo();
   g_autoptr(PopupImage) labels = popup_label_photo(photo, analysis, NULL, TRUE, NULL, NULL);
+  g_autoptr(PopupPieces) pieces = popup_pieces_find(photo, analysis, labels);
+  popup_pieces_choose_subject(pieces, &analysis->relief, (gboolean[POPUP_PIECE_LIMIT]){FALSE});
   PopupSceneInput input = popup_scene_input_default(photo, labels, analysis->perspective);
   input.max_texture_size = POPUP_MIN_TEXTURE_SIZE;
   g_autoptr(PopupScene) scene = popup_scene_build(&input, NULL, NULL);

@@ -56,13 +56,13 @@ gboolean popup_fuzz(GBytes *input) {
 
   g_autoptr(GError) error = NULL;
   g_autoptr(PopupGraph) graph = popup_graph_load(file, 1, &error);
-  g_autoptr(PopupRunner) runner =
-      graph ? popup_runner_new(graph, 2 * POPUP_GRAPH_COARSEST, POPUP_GRAPH_COARSEST, &error)
-            : NULL;
-  g_assert_true(!runner != !error);
-  if (!runner)
+  g_assert_true(!graph != !error);
+  if (!graph)
     return FALSE;
-  const PopupTensor *pixels = popup_runner_get_input(runner);
-  memset(pixels->values, 0, popup_tensor_count(pixels) * sizeof(float));
-  return popup_runner_run(runner, NULL);
+  int side = POPUP_GRAPH_COARSEST, cells = side / POPUP_GRAPH_PATCH;
+  g_auto(PopupTensor) image = popup_tensor_new(2 * side, side, 3);
+  g_auto(PopupTensor) patches =
+      popup_tensor_new(2 * cells, cells, graph->values[graph->patches].channels);
+  g_auto(PopupOutputs) outputs = {0};
+  return popup_graph_run(graph, &image, &patches, 1, &outputs, NULL);
 }

@@ -1,15 +1,13 @@
-"""The network's trainer. These need PyTorch; docs/training.md says how to run them."""
+"""The trainer of the network's first stage."""
 
 import random
 
 import pytest
-
-torch = pytest.importorskip("torch", reason="only training needs PyTorch")
-
-from network import marks, student, training, views  # noqa: E402
-from network.export import export  # noqa: E402
-from network.photos import CLASSES, GROUND, OBJECT, SKY  # noqa: E402
-from network.teacher import HINTS, Lesson  # noqa: E402
+import torch
+from network import marks, student, training, views
+from network.export import export
+from network.photos import CLASSES, GROUND, OBJECT, SKY
+from network.teacher import HINTS, Lesson
 
 HORIZON = (0.4, 0.55)
 
@@ -56,6 +54,7 @@ def test_strided_gradient_is_pytorchs():
 
 
 def test_a_resumed_run_gives_the_same_file(tmp_path, monkeypatch):
+    pytest.importorskip("timm", reason="it needs the pretrained MobileNet; see docs/training.md")
     monkeypatch.setattr(training, "CHECKPOINT_STEPS", 2)
     monkeypatch.setattr(training, "BATCH", 2)
     whole = export(training.train([plain()], 4, 0, tmp_path / "whole.pt"))

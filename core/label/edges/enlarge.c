@@ -24,6 +24,7 @@ static const float TOTAL_WEIGHT = 64;
 typedef struct {
   const PopupImage *labels, *small, *photo;
   PopupImage *result;
+  gboolean has_classes; /* the values are labels, and not just numbers */
 } Enlargement;
 
 typedef struct {
@@ -45,34 +46,47 @@ static inline float weighted_mean(const float values[WINDOW]) {
   return (columns[0] + columns[1] + columns[2] + columns[3]) / TOTAL_WEIGHT;
 }
 
+static inline int class_of(const Enlargement *job, guint8 label) {
+  return job->has_classes ? (int)popup_label_class(label) : label;
+}
+
+/* The label that weighs most in the window, other than `taken`. */
+static inline guint8 commonest(const guint8 labels[WINDOW], const float weights[WINDOW],
+                               int taken) {
+  guint8 best = (guint8)taken;
+  float most = 0;
+  for (int i = 0; i < WINDOW; i++)
+    if (labels[i] != taken && (weights[i] > most || (weights[i] == most && labels[i] < best))) {
+      best = labels[i];
+      most = weights[i];
+    }
+  return best;
+}
+
 /* The cell (x, y) ends at the centre of the small pixel (x, y). */
 static inline void read_window(const Enlargement *job, int x, int y, Window *window) {
   guint8 labels[WINDOW];
-  float counts[POPUP_LABEL_COUNT] = {0};
   for (int i = 0; i < WINDOW; i++) {
     int u = CLAMP(x - SIDE / 2 + i % SIDE, 0, job->small->width - 1);
     int v = CLAMP(y - SIDE / 2 + i / SIDE, 0, job->small->height - 1);
     labels[i] = *popup_image_at(job->labels, u, v);
-    counts[labels[i]] += WEIGHTS[i];
     for (int c = 0; c < 3; c++)
       window->colours[c][i] = popup_image_at(job->small, u, v)[c];
   }
-  window->first = window->second = POPUP_LABEL_NONE;
-  for (int label = POPUP_LABEL_GROUND; label < POPUP_LABEL_COUNT; label++)
-    if (counts[label] > counts[window->first]) {
-      window->second = window->first;
-      window->first = (guint8)label;
-    } else if (counts[label] > counts[window->second]) {
-      window->second = (guint8)label;
-    }
-  /* A border between classes matters more than one between kinds. */
-  gboolean alike = popup_label_class(window->first) == popup_label_class(window->second);
-  if (alike && counts[POPUP_LABEL_SKY] + counts[POPUP_LABEL_GROUND] > 0)
-    window->second = counts[POPUP_LABEL_SKY] > 0 ? POPUP_LABEL_SKY : POPUP_LABEL_GROUND;
-  gboolean by_class = popup_label_class(window->first) != popup_label_class(window->second);
+  float weights[WINDOW] = {0}; /* of each place's label in the whole window */
+  for (int k = 0; k < WINDOW; k++)
+    for (int i = 0; i < WINDOW; i++)
+      weights[i] += labels[i] == labels[k] ? WEIGHTS[k] : 0;
+  window->first = commonest(labels, weights, -1);
+  window->second = commonest(labels, weights, window->first);
+  /* A border between classes matters more than one between kinds, and the sky's most. */
+  int own = class_of(job, window->first), rival = 0;
+  for (int i = 0; i < WINDOW && class_of(job, window->second) == own; i++)
+    rival = class_of(job, labels[i]) != own ? MAX(rival, labels[i]) : rival;
+  window->second = rival ? (guint8)rival : window->second;
+  gboolean by_class = class_of(job, window->second) != own;
   for (int i = 0; i < WINDOW; i++)
-    window->shares[i] = by_class ? popup_label_class(labels[i]) == popup_label_class(window->first)
-                                 : labels[i] == window->first;
+    window->shares[i] = by_class ? class_of(job, labels[i]) == own : labels[i] == window->first;
 }
 
 /* The regression runs along the one direction in which colour goes with the label. */
@@ -142,28 +156,39 @@ static inline void draw_cell(const Enlargement *job, int x, int y) {
 POPUP_VECTORISED static void draw_borders(int begin, int end, gpointer data) {
   const Enlargement *job = data;
   int width = job->labels->width;
-  /* One bit for each label in a column of the window. */
-  g_autofree guint8 *columns = g_new(guint8, width + SIDE);
+  /* The lowest and the highest label in each column of the window. */
+  g_autofree guint8 *extremes = g_new(guint8, 2 * (gsize)(width + SIDE));
+  guint8 *restrict low = extremes, *restrict high = extremes + width + SIDE;
   for (int y = begin; y < end; y++) {
-    memset(columns, 0, width + SIDE);
+    memset(low, G_MAXUINT8, width + SIDE);
+    memset(high, 0, width + SIDE);
     for (int v = MAX(y - SIDE / 2, 0); v < MIN(y + SIDE / 2, job->labels->height); v++) {
       const guint8 *restrict row = popup_image_at(job->labels, 0, v);
-      for (int x = 0; x < width; x++)
-        columns[x + SIDE / 2] |= (guint8)(1 << row[x]);
+      for (int x = 0; x < width; x++) {
+        low[x + SIDE / 2] = MIN(low[x + SIDE / 2], row[x]);
+        high[x + SIDE / 2] = MAX(high[x + SIDE / 2], row[x]);
+      }
     }
-    for (int x = 0; x <= width; x++) {
-      int present = columns[x] | columns[x + 1] | columns[x + 2] | columns[x + 3];
-      if (present & (present - 1))
+    for (int x = 0; x <= width; x++)
+      if (MIN(MIN(low[x], low[x + 1]), MIN(low[x + 2], low[x + 3])) !=
+          MAX(MAX(high[x], high[x + 1]), MAX(high[x + 2], high[x + 3])))
         draw_cell(job, x, y);
-    }
   }
+}
+
+static PopupImage *enlarge(Enlargement job) {
+  job.result = popup_image_resize_nearest(job.labels, job.photo->width, job.photo->height);
+  if (job.result != job.labels)
+    popup_parallel_for(job.labels->height + 1, CELL_ROWS_PER_RANGE, draw_borders, &job);
+  return job.result;
 }
 
 PopupImage *popup_enlarge_labels(const PopupImage *labels, const PopupImage *small,
                                  const PopupImage *photo) {
-  Enlargement job = {labels, small, photo,
-                     popup_image_resize_nearest(labels, photo->width, photo->height)};
-  if (job.result != labels)
-    popup_parallel_for(labels->height + 1, CELL_ROWS_PER_RANGE, draw_borders, &job);
-  return job.result;
+  return enlarge((Enlargement){labels, small, photo, .has_classes = TRUE});
+}
+
+PopupImage *popup_enlarge_numbers(const PopupImage *numbers, const PopupImage *small,
+                                  const PopupImage *photo) {
+  return enlarge((Enlargement){numbers, small, photo, .has_classes = FALSE});
 }

@@ -7,3 +7,7 @@
  * result of the same size is another reference to `labels`. */
 PopupImage *popup_enlarge_labels(const PopupImage *labels, const PopupImage *small,
                                  const PopupImage *photo);
+
+/* The same for a map of any numbers. */
+PopupImage *popup_enlarge_numbers(const PopupImage *numbers, const PopupImage *small,
+                                  const PopupImage *photo);

@@ -1,1 +1,1 @@
-core_sources += files('network.c', 'votes.c')
+core_sources += files('grouping.c', 'network.c', 'reading.c', 'votes.c')

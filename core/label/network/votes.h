@@ -2,7 +2,7 @@
  * how much each vote should count and how far off it may be. */
 #pragma once
 
-#include "learn/runner.h"
+#include "learn/tensor.h"
 
 #define POPUP_VOTE_STRIDE 16 /* pixels of the network's input to a cell */
 #define POPUP_VOTE_CHANNELS 6

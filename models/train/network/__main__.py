@@ -1,54 +1,80 @@
-"""Makes the network's model file from folders of photos. See docs/training.md."""
+"""Makes the network's model files from folders of photos. See docs/training.md."""
 
 import argparse
 from pathlib import Path
 
 import torch
 
-from .export import export
-from .photos import read_folder
+from . import export, training
+from .model_file import read_sections
+from .photos import Photo, read_folder
+from .pretrained import DINO_SMALL
 from .teacher import Lesson, Teacher, features_of
-from .training import save, train
+from .things import export as head_export
+from .things import training as head_training
+from .things.base import Base
+from .things.encoder import TAPPED_LAYERS, Encoder
+from .things.lessons import prepare_lessons
+from .things.study import choose
+from .work import claim, save
 
 STEPS = 28000
+HEAD_STEPS = 2300
 
 
-def prepare_lessons(folders: list[Path], seed: int, cache: Path) -> list[Lesson]:
+def train_first_stage(photos: list[Photo], steps: int, seed: int, work: Path) -> dict[str, bytes]:
+    cache = work / "lessons.pt"
     if not cache.exists():
-        photos = [photo for folder in folders for photo in read_folder(folder)]
+        photos = [photo for photo in photos if photo.depth is None]
         print(f"The teacher studies {len(photos)} photos.", flush=True)
         features = features_of(photos)
         torch.manual_seed(seed)
         teacher = Teacher(photos, features)
         save([vars(teacher.lesson(*pair)) for pair in zip(photos, features, strict=True)], cache)
-    return [Lesson(**fields) for fields in torch.load(cache)]
+    lessons = [Lesson(**fields) for fields in torch.load(cache)]
+    return export.export(training.train(lessons, steps, seed, work / "checkpoint.pt"))
 
 
-def claim(work: Path, settings: str) -> None:
-    """Keeps a run from going on with the lessons and the checkpoint of another."""
-    work.mkdir(parents=True, exist_ok=True)
-    path = work / "settings.txt"
-    if any(work.glob("*.pt")) and path.exists() and path.read_text() != settings:
-        raise SystemExit(f"{work} holds a run with other settings: {path.read_text()}")
-    path.write_text(settings)
+def quota(text: str) -> tuple[str, int]:
+    source, count = text.split("=")
+    return source, int(count)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./run train", description=__doc__)
+    add = parser.add_argument
+    add("folders", nargs="+", type=Path, help="data folders, with or without labels")
+    add("--work", required=True, type=Path, help="for checkpoints and the model")
+    add("--first-stage", type=Path, metavar="MODEL", help="keep this model's, and train the heads")
+    add("--steps", type=int, default=STEPS, help="of the first stage")
+    add("--head-steps", type=int, default=HEAD_STEPS)
+    add("--most", type=quota, nargs="+", default=[], metavar="SOURCE=COUNT", help="for the heads")
+    add("--seed", type=int, default=0)
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./run train", description=__doc__)
-    parser.add_argument(
-        "folders", nargs="+", type=Path, help="data folders, with or without labels"
-    )
-    parser.add_argument("--work", required=True, type=Path, help="for checkpoints and the model")
-    parser.add_argument("--steps", type=int, default=STEPS)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-
+    arguments = parse_arguments()
+    work, seed = arguments.work, arguments.seed
     folders = " ".join(str(folder.resolve()) for folder in arguments.folders)
-    claim(arguments.work, f"{folders} --steps {arguments.steps} --seed {arguments.seed}")
-    lessons = prepare_lessons(arguments.folders, arguments.seed, arguments.work / "lessons.pt")
-    student = train(lessons, arguments.steps, arguments.seed, arguments.work / "checkpoint.pt")
-    (arguments.work / "network.model").write_bytes(export(student))
-    print(f"Wrote {arguments.work / 'network.model'}")
+    claim(work, f"{folders} --steps {arguments.steps} --seed {seed}")
+    photos = [photo for folder in arguments.folders for photo in read_folder(folder)]
+    if arguments.first_stage:
+        base = Base(read_sections(arguments.first_stage.read_bytes()))
+    else:
+        base = Base(train_first_stage(photos, arguments.steps, seed, work))
+
+    encoder = Encoder(DINO_SMALL.weights(), TAPPED_LAYERS)
+    chosen = choose(photos, dict(arguments.most))
+    print(f"The teachers and the encoder study {len(chosen)} photos.", flush=True)
+    # What was learned on one first stage is of no use on another.
+    folder = work / f"heads-{base.fingerprint}"
+    lessons = prepare_lessons(chosen, base, encoder, folder)
+    checkpoint = folder / f"{len(lessons)}-views-{arguments.head_steps}-steps.pt"
+    heads = head_training.train(lessons, arguments.head_steps, seed, checkpoint)
+    (work / "encoder.model").write_bytes(encoder.file())
+    (work / "network.model").write_bytes(head_export.export(base, encoder, heads))
+    print(f"Wrote {work / 'network.model'}")
 
 
 main()

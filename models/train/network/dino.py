@@ -1,31 +1,26 @@
 """Frozen DINOv2 features (Oquab et al., 2023), one vector for each patch of a photo."""
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional as F
 
 from .photos import normalise
 
-REPOSITORY = "facebook/dinov2-base"
 PATCH_PX = 14
-WIDTH = 768
-HEADS = 12
-TAPPED_LAYERS = (8, 11)
-FEATURES = WIDTH * len(TAPPED_LAYERS)
+HEAD_WIDTH = 64
 
 
 class Dino:
-    def __init__(self) -> None:
-        weights = load_file(hf_hub_download(REPOSITORY, "model.safetensors"))
-        self.weights = {name: value.bfloat16() for name, value in weights.items()}
+    def __init__(self, weights: dict[str, Tensor], tapped_layers: tuple[int, ...]) -> None:
+        """It computes in the type of its weights."""
+        self.weights = weights
+        self.tapped_layers = tapped_layers
 
     def pair(self, name: str) -> tuple[Tensor, Tensor]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
 
     def norm(self, x: Tensor, name: str) -> Tensor:
-        return F.layer_norm(x, (WIDTH,), *self.pair(name), eps=1e-6)
+        return F.layer_norm(x, x.shape[-1:], *self.pair(name), eps=1e-6)
 
     def embed(self, image: Tensor) -> Tensor:
         projection = self.pair("embeddings.patch_embeddings.projection")
@@ -41,7 +36,7 @@ class Dino:
         y = self.norm(x, f"{name}.norm1")
         query, key, value = (
             F.linear(y, *self.pair(f"{name}.attention.attention.{part}"))
-            .unflatten(2, (HEADS, -1))
+            .unflatten(2, (-1, HEAD_WIDTH))
             .transpose(1, 2)
             for part in ("query", "key", "value")
         )
@@ -53,15 +48,16 @@ class Dino:
         return x + y * self.weights[f"{name}.layer_scale2.lambda1"]
 
     @torch.no_grad()
-    def features(self, pixels: Tensor, zoom: float) -> Tensor:
-        """Rows x columns x FEATURES."""
-        rows, columns = (round(side * zoom / PATCH_PX) for side in pixels.shape[1:])
-        size = (rows * PATCH_PX, columns * PATCH_PX)
-        image = F.interpolate(pixels[None] / 255, size, mode="bicubic")
-        x = self.embed(normalise(image).bfloat16())
+    def encode(self, image: Tensor) -> Tensor:
+        """Rows x columns x the tapped layers' features, from one normalised image."""
+        x = self.embed(image.to(self.weights["layernorm.bias"].dtype))
         taps = []
-        for index in range(max(TAPPED_LAYERS) + 1):
+        for index in range(max(self.tapped_layers) + 1):
             x = self.layer(x, f"encoder.layer.{index}")
-            if index in TAPPED_LAYERS:
+            if index in self.tapped_layers:
                 taps.append(self.norm(x[0, 1:], "layernorm"))
-        return torch.cat(taps, 1).unflatten(0, (rows, columns))
+        return torch.cat(taps, 1).unflatten(0, (image.shape[2] // PATCH_PX, -1))
+
+    def features(self, pixels: Tensor, zoom: float) -> Tensor:
+        size = [round(side * zoom / PATCH_PX) * PATCH_PX for side in pixels.shape[1:]]
+        return self.encode(normalise(F.interpolate(pixels[None] / 255, size, mode="bicubic")))

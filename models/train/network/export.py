@@ -1,6 +1,5 @@
-"""Writes a student as a model file. core/learn/model-file.h and graph.h define the format."""
+"""Records a network as the sections of a graph, which core/learn/graph.h defines."""
 
-import hashlib
 import struct
 from dataclasses import astuple, dataclass
 from enum import IntEnum
@@ -8,9 +7,8 @@ from enum import IntEnum
 import torch
 from torch import Tensor, nn
 
-from .student import Computation, Student, count_votes
-
-PROBE_FRAME = (64, 96)
+from .model_file import plain_bytes
+from .student import Student
 
 
 class Operation(IntEnum):
@@ -23,6 +21,7 @@ class Operation(IntEnum):
     MULTIPLY = 6
     MEAN = 7
     DOUBLE = 8
+    PATCHES = 9
 
 
 @dataclass
@@ -41,14 +40,15 @@ class Recording:
     It rounds the student's weights to those of the file, so that both give the same results.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, earlier_nodes: int = 0) -> None:
+        self.earlier_nodes = earlier_nodes
         self.nodes: list[Node] = []
         self.weights: list[Tensor] = []
         self.filters: list[Tensor] = []  # a scale and a bias for each output channel
 
     def record(self, node: Node) -> int:
         self.nodes.append(node)
-        return len(self.nodes)
+        return self.earlier_nodes + len(self.nodes)
 
     def convolve(self, x: int, conv: nn.Conv2d, norm: nn.BatchNorm2d | None = None) -> int:
         scale = conv.weight.abs().amax((1, 2, 3), keepdim=True).clamp(min=1e-12) / 127
@@ -71,7 +71,7 @@ class Recording:
 
     def hard_sigmoid(self, x: int) -> int:
         """The convolution that made `x` takes over the x / 6 + 1 / 2."""
-        assert x == len(self.nodes) and self.nodes[-1].operation == Operation.CONVOLUTION
+        assert self.nodes[-1].operation == Operation.CONVOLUTION
         self.filters[-1] = self.filters[-1] / 6 + torch.tensor([0, 0.5])
         return self.record(Node(Operation.UNIT_CLAMP, x))
 
@@ -87,38 +87,22 @@ class Recording:
     def double(self, x: int) -> int:
         return self.record(Node(Operation.DOUBLE, x))
 
-
-def model_file(method: str, sections: dict[str, bytes]) -> bytes:
-    body = struct.pack("20s", method.encode())
-    for name, data in sections.items():
-        body += struct.pack("<44sI", name.encode(), len(data)) + data + bytes(-len(data) % 16)
-    return struct.pack("<8sI", b"POPUPMDL", 1) + hashlib.md5(body).digest() + body
-
-
-def plain_bytes(*tensors: Tensor) -> bytes:
-    return b"".join(tensor.numpy().tobytes() for tensor in tensors)
+    def sections(self) -> dict[str, bytes]:
+        return {
+            "nodes": b"".join(struct.pack("<6i", *astuple(node)) for node in self.nodes),
+            "filters": plain_bytes(*self.filters),
+            "weights": plain_bytes(*self.weights),
+        }
 
 
-def probe(student: Student) -> dict[str, bytes]:
-    """What PyTorch makes of an input that tests/unit/label/test-network.c also computes."""
-    rows, columns = PROBE_FRAME
+def probe_image(rows: int, columns: int) -> Tensor:
+    """An input that tests/unit/label/test-network.c also computes."""
     places = torch.arange(rows * columns * 3, dtype=torch.float64)
-    image = (places * places * 1e-6).sin().float().view(1, rows, columns, 3).permute(0, 3, 1, 2)
-    logits, votes, _ = student(Computation(), image)
-    return {
-        "probe-logits": plain_bytes(logits.permute(0, 2, 3, 1)),
-        "probe-votes": plain_bytes(votes.permute(0, 2, 3, 1)),
-        "probe-horizon": plain_bytes(*count_votes(votes)),
-    }
+    return (places * places * 1e-6).sin().float().view(1, rows, columns, 3).permute(0, 3, 1, 2)
 
 
 @torch.no_grad()
-def export(student: Student) -> bytes:
+def export(student: Student) -> dict[str, bytes]:
     recording = Recording()
     student.eval()(recording, 0)
-    sections = {
-        "nodes": b"".join(struct.pack("<6i", *astuple(node)) for node in recording.nodes),
-        "filters": plain_bytes(*recording.filters),
-        "weights": plain_bytes(*recording.weights),
-    }
-    return model_file("network", sections | probe(student))
+    return recording.sections()

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,11 @@ GROUND, SKY, STRUCTURE, VEGETATION, TERRAIN, OBJECT = range(len(CLASS_LABELS))
 CLASSES = len(CLASS_LABELS)
 VERTICAL_LABEL = 2
 LABEL_COUNT = 8
+MAP_LIMITS = {"labels": LABEL_COUNT, "regions": 256, "depth": 1 << 16}
+
+
+def fingerprint(pixels: Tensor) -> str:
+    return f"{zlib.crc32(pixels.numpy().tobytes()):08x}"
 
 
 @dataclass
@@ -24,10 +30,17 @@ class Photo:
     pixels: Tensor  # 3 x height x width, bytes
     labels: Tensor | None  # height x width, bytes
     horizon: tuple[float, float] | None  # at the left and right edges, as shares of the height
+    regions: Tensor | None = None  # a number for each; 0 is unknown
+    depth: Tensor | None = None  # along the camera's axis, in any unit; 0 is unknown
 
     @property
     def source(self) -> str:
         return re.split("[-_]", self.name)[0]
+
+    @property
+    def key(self) -> str:
+        """Names its files in the work folder."""
+        return f"{self.name}-{fingerprint(self.pixels)}"
 
 
 def read_horizons(path: Path) -> dict[str, tuple[float, float]]:
@@ -43,14 +56,15 @@ def read_horizons(path: Path) -> dict[str, tuple[float, float]]:
         }
 
 
-def read_labels(path: Path, size: tuple[int, int]) -> Tensor | None:
+def read_map(path: Path, size: tuple[int, int], limit: int) -> Tensor | None:
+    """A number below `limit` for each pixel."""
     if not path.exists():
         return None
     image = Image.open(path)
-    labels = np.array(image.resize(size, Image.Resampling.NEAREST))
-    if image.mode != "L" or labels.max() >= LABEL_COUNT:
-        raise SystemExit(f"{path} must hold label numbers as grey levels, from 0 to 7.")
-    return torch.from_numpy(labels)
+    numbers = np.array(image.resize(size, Image.Resampling.NEAREST))
+    if image.mode not in ("L", "I;16") or numbers.max() >= limit:
+        raise SystemExit(f"{path} must hold numbers as grey levels, from 0 to {limit - 1}.")
+    return torch.from_numpy(numbers.astype(np.uint8 if limit <= 256 else np.float32))
 
 
 def read_folder(folder: Path, longest_side: int = 512) -> list[Photo]:
@@ -63,8 +77,11 @@ def read_folder(folder: Path, longest_side: int = 512) -> list[Photo]:
         ImageOps.exif_transpose(image, in_place=True)
         image.thumbnail((longest_side, longest_side))
         pixels = torch.from_numpy(np.array(image)).permute(2, 0, 1)
-        labels = read_labels(folder / "labels" / f"{path.stem}.png", image.size)
-        photos.append(Photo(path.stem, pixels, labels, horizons.get(path.stem)))
+        truth = {
+            kind: read_map(folder / kind / f"{path.stem}.png", image.size, limit)
+            for kind, limit in MAP_LIMITS.items()
+        }
+        photos.append(Photo(path.stem, pixels, horizon=horizons.get(path.stem), **truth))
     if not photos:
         raise SystemExit(f"There are no photos in {folder / 'images'}.")
     return photos

@@ -5,15 +5,14 @@ It is written once, against `Operations`. Training computes them, and the export
 
 from typing import Protocol, TypeVar
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from .photos import CLASSES
+from .pretrained import MOBILENET
 from .teacher import HINTS
 
-ENCODER = "mobilenetv3_large_100.ra_in1k"
 FROZEN_STAGES = 2  # the largest maps cost the most to train, and hold only edges and colours
 LABEL_STRIDE = 4
 VOTE_STRIDE = 16
@@ -73,9 +72,9 @@ class StridedDepthwise(torch.autograd.Function):
 
 
 class Layer(nn.Module):
-    def __init__(self, inputs: int, outputs: int, size: int = 1) -> None:
+    def __init__(self, inputs: int, outputs: int, size: int = 1, stride: int = 1) -> None:
         super().__init__()
-        self.conv = nn.Conv2d(inputs, outputs, size, padding=size // 2, bias=False)
+        self.conv = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
         self.norm = nn.BatchNorm2d(outputs)
 
     def forward(self, ops: Operations[Value], x: Value) -> Value:
@@ -118,8 +117,12 @@ def encoder_block(ops: Operations[Value], x: Value, block: nn.Module) -> Value:
 
 class Student(nn.Module):
     def __init__(self, pretrained: bool = True) -> None:
+        import timm  # here, so that the tests need only PyTorch
+
         super().__init__()
-        whole = timm.create_model(ENCODER, pretrained=pretrained)
+        whole = timm.create_model("mobilenetv3_large_100")
+        if pretrained:
+            whole.load_state_dict(MOBILENET.weights())
         self.encoder = nn.ModuleDict(
             {"stem": whole.conv_stem, "norm": whole.bn1, "stages": whole.blocks[:6]}
         )

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .dino import FEATURES, WIDTH, Dino
+from .dino import Dino
 from .marks import allowed_classes
 from .photos import (
     CLASS_LABELS,
@@ -21,7 +21,11 @@ from .photos import (
     VERTICAL_LABEL,
     Photo,
 )
+from .pretrained import DINO_BASE
 
+TAPPED_LAYERS = (8, 11)
+WIDTH = 768
+FEATURES = WIDTH * len(TAPPED_LAYERS)
 HINTS = 48  # principal components of the features, which the student learns to imitate
 CELLS = 2  # the label head predicts CELLS x CELLS places in each patch
 UNLABELLED_ZOOM = 1.25  # their outlines come from the teacher alone, so it looks closer
@@ -46,7 +50,8 @@ class Lesson:
 
 
 def features_of(photos: list[Photo]) -> list[Tensor]:
-    dino = Dino()
+    weights = {name: value.bfloat16() for name, value in DINO_BASE.weights().items()}
+    dino = Dino(weights, TAPPED_LAYERS)
     return [dino.features(p.pixels, UNLABELLED_ZOOM if p.labels is None else 1) for p in photos]
 
 

@@ -11,6 +11,7 @@ from .photos import OBJECT, STRUCTURE
 from .student import OFFSET_UNIT_PX, SLOPE_UNIT, Computation, Student, cell_centres, count_votes
 from .teacher import Lesson
 from .views import View, Views
+from .work import save
 
 BATCH = 8
 ENCODER_RATE = 4e-4
@@ -114,9 +115,3 @@ def train(lessons: list[Lesson], steps: int, seed: int, checkpoint: Path) -> Stu
             print(f"step {step + 1}: {labels=:.3f} {hints=:.3f} {horizon=:.3f}", flush=True)
             recent.clear()
     return average.eval()
-
-
-def save(value: object, path: Path) -> None:
-    partial = path.with_suffix(".partial")
-    torch.save(value, partial)
-    partial.replace(path)

@@ -36,9 +36,9 @@ def log_uniform(low: float, high: float) -> float:
     return math.exp(random.uniform(math.log(low), math.log(high)))
 
 
-def choose_crop(lesson: Lesson, frame: tuple[int, int], zoom: float) -> Tensor:
+def choose_crop(pixels: Tensor, frame: tuple[int, int], zoom: float) -> Tensor:
     """A 2x3 map from the frame into the photo, both from -1 to 1."""
-    height, width = lesson.pixels.shape[1:]
+    height, width = pixels.shape[1:]
     roll = math.radians(random.gauss(0, 6)) if chance(0.5) else 0
     cos, sin = math.cos(roll), math.sin(roll)
     across = frame[1] * log_uniform(0.87, 1.15) * random.choice((-1, 1))
@@ -53,16 +53,18 @@ def choose_crop(lesson: Lesson, frame: tuple[int, int], zoom: float) -> Tensor:
     return torch.cat([linear, shift[:, None]], 1)
 
 
-def sample(planes: Tensor, crop: Tensor, frame: tuple[int, int], stride: int) -> Tensor:
+def sample(
+    planes: Tensor, crop: Tensor, frame: tuple[int, int], stride: int, mode: str = "bilinear"
+) -> Tensor:
     y, x = ((torch.arange(side // stride) + 0.5) * (2 * stride / side) - 1 for side in frame)
     rows, columns = y[:, None] * crop[:, 1] + crop[:, 2], x[:, None] * crop[:, 0]
     grid = rows.repeat(1, len(x)) + columns.flatten()
     grid = grid.view(1, len(y), len(x), 2)
-    return F.grid_sample(planes[None].float(), grid, "bilinear", "border", False)[0]
+    return F.grid_sample(planes[None].float(), grid, mode, "border", False)[0]
 
 
 def crop_view(lesson: Lesson, frame: tuple[int, int], zoom: float) -> View:
-    crop = choose_crop(lesson, frame, zoom)
+    crop = choose_crop(lesson.pixels, frame, zoom)
     left, right = lesson.horizon
     # The line a x + b y + c = 0, first in the photo and then in the frame.
     a, b, c = (torch.tensor([left - right, 1.0]) @ crop).tolist()

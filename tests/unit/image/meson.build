@@ -1,1 +1,1 @@
-unit_tests += files('test-image.c')
+unit_tests += files('test-distance.c', 'test-image.c')

@@ -65,6 +65,8 @@ static void test_senseless_nodes(void) {
       {8, {POPUP_NODE_ADD, 8, 0, 0, 0, 0}},         /* mixes numbers of channels */
       {8, {POPUP_NODE_ADD, 8, 2, 0, 0, 0}},         /* mixes sizes */
       {0, {POPUP_NODE_CONVOLUTION, 0, 0, 0, 1, 1}}, /* makes nothing */
+      {0, {POPUP_NODE_PATCHES, 0, 0, 2, 0, 0}},     /* leaves the image unread */
+      {8, {POPUP_NODE_PATCHES, 8, 0, 2, 0, 0}},     /* is an input, yet reads */
   };
   for (gsize i = 0; i < G_N_ELEMENTS(faults); i++) {
     Design design = SOUND;
@@ -87,15 +89,17 @@ static void test_too_large(void) {
 static float run_on_ones(const Design *design, GError **error) {
   g_autoptr(PopupModelFile) file = write_design(design);
   g_autoptr(PopupGraph) graph = popup_graph_load(file, 1, error);
-  g_autoptr(PopupRunner) runner = graph ? popup_runner_new(graph, 64, 32, error) : NULL;
-  if (!runner)
+  g_auto(PopupTensor) image = popup_tensor_new(64, 32, 3);
+  g_auto(PopupTensor) patches =
+      popup_tensor_new(4, 2, graph ? graph->values[graph->patches].channels : 1);
+  for (gsize i = 0; i < popup_tensor_count(&image); i++)
+    image.values[i] = 1;
+  for (gsize i = 0; i < popup_tensor_count(&patches); i++)
+    patches.values[i] = 1;
+  g_auto(PopupOutputs) outputs = {0};
+  if (!graph || !popup_graph_run(graph, &image, &patches, 1, &outputs, error))
     return NAN;
-  const PopupTensor *input = popup_runner_get_input(runner);
-  for (gsize i = 0; i < popup_tensor_count(input); i++)
-    input->values[i] = 1;
-  if (!popup_runner_run(runner, error))
-    return NAN;
-  const PopupTensor *output = popup_runner_get_output(runner, 0);
+  const PopupTensor *output = &outputs.tensors[0];
   return *popup_tensor_at(output, output->width / 2, output->height / 2);
 }
 

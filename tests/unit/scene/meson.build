@@ -1,3 +1,4 @@
+unit_tests += files('test-pieces.c')
 foreach name : ['test-border', 'test-folds', 'test-objects', 'test-properties']
   test(
     name,

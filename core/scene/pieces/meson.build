@@ -1,0 +1,1 @@
+core_sources += files('pieces.c', 'subject.c')

@@ -1,0 +1,50 @@
+/* A piece stands out by its area near the middle, its kind, its nearness, and how little of its
+ * outline is the frame. */
+#include "scene/pieces/subject.h"
+
+#include <math.h>
+
+#define SAMPLES 200       /* along each side */
+#define MIDDLE_SPREAD 0.3 /* of the frame */
+#define NEARNESS_POWER 0.7
+#define FRAME_COST 2.0 /* the fall in log prominence for each whole side or top that it fills */
+#define COMPANY 0.4    /* an object with this share of the best prominence belongs to the subject */
+
+static const double KIND_WEIGHTS[POPUP_LABEL_COUNT] = {[POPUP_LABEL_OBJECT] = 1,
+                                                       [POPUP_LABEL_VERTICAL] = 0.1,
+                                                       [POPUP_LABEL_STRUCTURE] = 0.1,
+                                                       [POPUP_LABEL_VEGETATION] = 0.04,
+                                                       [POPUP_LABEL_TERRAIN] = 0.04};
+
+static double nearness_at(const PopupImage *depth, PopupPoint point) {
+  if (!depth)
+    return 1;
+  guint8 level =
+      *popup_image_at(depth, (int)(point.x * depth->width), (int)(point.y * depth->height));
+  return exp(-NEARNESS_POWER * level / POPUP_RELIEF_DEPTH_STEPS);
+}
+
+gboolean popup_pieces_choose_subject(const PopupPieces *pieces, const PopupRelief *relief,
+                                     gboolean chosen[POPUP_PIECE_LIMIT]) {
+  double prominences[POPUP_PIECE_LIMIT] = {0}, framed[POPUP_PIECE_LIMIT] = {0};
+  for (int y = 0; y < SAMPLES; y++)
+    for (int x = 0; x < SAMPLES; x++) {
+      PopupPoint point = {(x + 0.5) / SAMPLES, (y + 0.5) / SAMPLES};
+      double off_middle = popup_point_distance(point, (PopupPoint){0.5, 0.5}) / MIDDLE_SPREAD;
+      guint8 piece = popup_pieces_at(pieces, point);
+      prominences[piece] += exp(-off_middle * off_middle / 2) * nearness_at(relief->depth, point);
+      framed[piece] += (double)(x == 0 || x == SAMPLES - 1 || y == 0) / SAMPLES;
+    }
+  int best = POPUP_PIECE_NONE;
+  for (int piece = 0; piece < POPUP_PIECE_LIMIT; piece++) {
+    prominences[piece] *= KIND_WEIGHTS[pieces->kinds[piece]] * exp(-FRAME_COST * framed[piece]);
+    best = prominences[piece] > prominences[best] ? piece : best;
+  }
+  if (best == POPUP_PIECE_NONE)
+    return FALSE;
+  for (int piece = 0; piece < POPUP_PIECE_LIMIT; piece++)
+    chosen[piece] = piece == best || (pieces->kinds[piece] == POPUP_LABEL_OBJECT &&
+                                      pieces->kinds[best] == POPUP_LABEL_OBJECT &&
+                                      prominences[piece] > COMPANY * prominences[best]);
+  return TRUE;
+}

@@ -1,0 +1,1 @@
+"""The second stage: heads for pieces, depth and labels, on frozen features."""
