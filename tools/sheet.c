@@ -92,14 +92,14 @@ static void paste_pieces(const Page *page, int index, const PopupImage *small,
   g_autoptr(PopupImage) cut_out = popup_image_new(width, height, 3);
   for (gsize i = 0; i < popup_image_area(map); i++) {
     guint8 piece = map->pixels[i];
-    guint32 tint = piece * 0x9e3779b1U;
+    guint32 tint = piece * piece * 0x85ebca6bU;
     for (int c = 0; c < 3; c++) {
       guint8 colour = small->pixels[i * small->channels + c];
       int own = piece < POPUP_PIECE_FIRST_UPRIGHT ? popup_label_colour(pieces->kinds[piece])[c]
                                                   : (guint8)(tint >> (8 + 8 * c));
       tinted->pixels[3 * i + c] = (guint8)((colour + 2 * own) / 3);
       cut_out->pixels[3 * i + c] = subject[piece] ? colour : (guint8)(200 + colour / 6);
-      if (depth && piece != POPUP_PIECE_SKY) {
+      if (depth && front && piece != POPUP_PIECE_SKY) {
         int side = c == 0 ? front->pixels[i] - POPUP_RELIEF_NO_SIDE : 0;
         shaded->pixels[3 * i + c] =
             (guint8)CLAMP(230 * exp(-depth->pixels[i] / 70.0) + side, 0, 255);

@@ -36,7 +36,7 @@ void popup_mask_open(PopupImage *mask, int radius) {
 void popup_mask_soften(PopupImage *mask) {
   int width = mask->width;
   g_autofree guint8 *above = g_memdup2(mask->pixels, width);
-  g_autofree guint16 *columns = g_new(guint16, width + 2);
+  g_autofree guint16 *columns = g_new0(guint16, width + 2);
   for (int y = 0; y < mask->height; y++) {
     guint8 *row = popup_image_at(mask, 0, y);
     const guint8 *below = popup_image_at(mask, 0, MIN(y + 1, mask->height - 1));

@@ -211,7 +211,7 @@ def test_an_unusable_model_file_is_named_and_strokes_stay(street, tmp_path, faul
     street.fill(street.layer(CORRECTIONS), (20, 20, 90, 90), GROUND)
     model, path = street.export(), tmp_path / "my.model"
     data = bytearray((TOP / "models/classic.model").read_bytes())
-    data[8 if fault == "later release" else 5000] += 1
+    data[8 if fault == "later release" else 5000] ^= 0x40
     path.write_bytes(data)
     if fault == "at most":
         os.truncate(path, 1 << 30)

@@ -101,7 +101,7 @@ def test_a_real_photo(load):
     canvas = load(Image.open(SAMPLE).resize((800, 533)))
     select(canvas, "subject")
     subject = selection(canvas)
-    assert subject[250, 400] == 1
+    assert subject[300, 150] == subject[380, 400] == subject[330, 620] == 1  # both towers
     assert subject[:20].max() == subject[-20:].max() == 0
 
 

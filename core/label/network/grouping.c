@@ -10,15 +10,15 @@
 #include "base/disjoint-sets.h"
 #include "image/distance.h"
 
-#define SAME_PIECE 4.0f /* the squared distance at which training set the odds even */
-#define BORDER_COST 3.0f
+#define MAX_COST 6.0f /* training set the odds even at a squared distance of 4 */
+#define BORDER_COST 9.0f
 #define GAP_BORDER 0.7f     /* the chance that stands for a gap, as behind a pole */
 #define LEAST_CELLS 3       /* of a piece */
 #define THIN 0.5f           /* a group's mean chance of border */
 #define BLEND_DISTANCE 1.5f /* squared, from a mixture of two other pieces */
 #define REACH 2             /* cells; how far an outline may move from its cells */
 
-static const float LIMITS[] = {0.1f, 0.2f, 0.3f, 0.4f, 0.5f, 0.65f, 0.8f, 1, 1}; /* of SAME_PIECE */
+static const float LIMITS[] = {0.1f, 0.2f, 0.3f, 0.4f, 0.5f, 0.65f, 0.8f, 1, 1}; /* of MAX_COST */
 static const int GAPS[] = {1, 3, 6, 10}; /* cells; only the last round reaches across gaps */
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
 } Group;
 
 typedef struct {
-  int width, height;
+  int width, height, count;
   int *parents;
   Group *groups;  /* each at its root's index */
   float *borders; /* each cell's chance */
@@ -74,11 +74,11 @@ static void add_link(Grid *grid, GArray *links, int cell, int other, gboolean to
 /* One Link for each two groups that are one of the first `gaps` of GAPS apart. */
 static GArray *find_links(Grid *grid, int gaps) {
   GArray *array = g_array_new(FALSE, FALSE, sizeof(Link));
-  for (int cell = 0; cell < grid->width * grid->height; cell++)
+  for (int cell = 0; cell < grid->count; cell++)
     for (int i = 0; i < gaps; i++) {
       if (cell % grid->width + GAPS[i] < grid->width)
         add_link(grid, array, cell, cell + GAPS[i], i == 0);
-      if (cell / grid->width + GAPS[i] < grid->height)
+      if (cell + GAPS[i] * grid->width < grid->count)
         add_link(grid, array, cell, cell + GAPS[i] * grid->width, i == 0);
     }
   g_array_sort(array, by_ends);
@@ -152,7 +152,7 @@ static int largest_first(gconstpointer a, gconstpointer b) {
 /* The groups that are pieces, largest first. There is at least one. */
 static GPtrArray *choose_pieces(Grid *grid) {
   g_autoptr(GPtrArray) groups = g_ptr_array_new();
-  for (int cell = 0; cell < grid->width * grid->height; cell++)
+  for (int cell = 0; cell < grid->count; cell++)
     if (grid->groups[cell].cells >= LEAST_CELLS || cell == 0)
       g_ptr_array_add(groups, &grid->groups[cell]);
   g_ptr_array_sort_values(groups, largest_first);
@@ -172,7 +172,7 @@ static PopupImage *number_cells(Grid *grid, const GPtrArray *pieces) {
   PopupImage *numbers = popup_image_new(grid->width, grid->height, 1);
   for (guint i = 0; i < pieces->len; i++)
     numbers->pixels[(Group *)pieces->pdata[i] - grid->groups] = (guint8)(i + 1);
-  for (int cell = 0; cell < grid->width * grid->height; cell++)
+  for (int cell = 0; cell < grid->count; cell++)
     numbers->pixels[cell] = numbers->pixels[popup_sets_find(grid->parents, cell)];
   popup_map_fill_gaps(numbers);
   return numbers;
@@ -199,18 +199,18 @@ static guint8 choose_number(const PopupImage *numbers, const GPtrArray *pieces, 
 PopupImage *popup_group_cells(const PopupTensor *embedding, const PopupTensor *relief, int width,
                               int height) {
   int count = embedding->width * embedding->height;
+  g_assert(embedding->width > 0 && count >= embedding->width);
   g_autofree int *parents = popup_sets_new(count);
-  g_autofree Group *groups = g_new(Group, count);
-  g_autofree float *borders = g_new(float, count);
+  g_autofree Group *groups = g_new0(Group, count);
+  g_autofree float *borders = g_new0(float, count);
   for (int cell = 0; cell < count; cell++) {
     borders[cell] = 1 / (1 + expf(-popup_tensor_at(relief, cell, 0)[POPUP_BORDER]));
     groups[cell] = (Group){.border = borders[cell], .cells = 1};
     memcpy(groups[cell].mean, popup_tensor_at(embedding, cell, 0), sizeof groups->mean);
   }
-  Grid grid = {embedding->width, embedding->height, parents, groups, borders};
+  Grid grid = {embedding->width, embedding->height, count, parents, groups, borders};
   for (gsize i = 0; i < G_N_ELEMENTS(LIMITS); i++)
-    join_below(&grid, LIMITS[i] * SAME_PIECE,
-               i + 1 < G_N_ELEMENTS(LIMITS) ? 1 : G_N_ELEMENTS(GAPS));
+    join_below(&grid, LIMITS[i] * MAX_COST, i + 1 < G_N_ELEMENTS(LIMITS) ? 1 : G_N_ELEMENTS(GAPS));
 
   g_autoptr(GPtrArray) pieces = choose_pieces(&grid);
   g_autoptr(PopupImage) numbers = number_cells(&grid, pieces);

@@ -9,6 +9,7 @@
 #define NEARNESS_POWER 0.7
 #define FRAME_COST 2.0 /* the fall in log prominence for each whole side or top that it fills */
 #define COMPANY 0.4    /* an object with this share of the best prominence belongs to the subject */
+#define ENCLOSED 0.7   /* of a piece's outline */
 
 static const double KIND_WEIGHTS[POPUP_LABEL_COUNT] = {[POPUP_LABEL_OBJECT] = 1,
                                                        [POPUP_LABEL_VERTICAL] = 0.1,
@@ -24,12 +25,35 @@ static double nearness_at(const PopupImage *depth, PopupPoint point) {
   return exp(-NEARNESS_POWER * level / POPUP_RELIEF_DEPTH_STEPS);
 }
 
+static PopupPoint sample_at(int x, int y) {
+  return (PopupPoint){(x + 0.5) / SAMPLES, (y + 0.5) / SAMPLES};
+}
+
+/* A statue on a facade or a bag in someone's arms would leave a hole. */
+static void add_enclosed(const PopupPieces *pieces, gboolean chosen[POPUP_PIECE_LIMIT]) {
+  int outlines[POPUP_PIECE_LIMIT] = {0}, shared[POPUP_PIECE_LIMIT] = {0};
+  for (int y = -1; y < SAMPLES; y++)
+    for (int x = -1; x < SAMPLES; x++)
+      for (int down = 0; down <= 1; down++) {
+        guint8 a = popup_pieces_at(pieces, sample_at(x, y));
+        guint8 b = popup_pieces_at(pieces, sample_at(x + !down, y + down));
+        if (a == b)
+          continue;
+        outlines[a]++;
+        outlines[b]++;
+        shared[a] += chosen[b];
+        shared[b] += chosen[a];
+      }
+  for (int piece = POPUP_PIECE_FIRST_UPRIGHT; piece < POPUP_PIECE_LIMIT; piece++)
+    chosen[piece] |= shared[piece] > ENCLOSED * outlines[piece];
+}
+
 gboolean popup_pieces_choose_subject(const PopupPieces *pieces, const PopupRelief *relief,
                                      gboolean chosen[POPUP_PIECE_LIMIT]) {
   double prominences[POPUP_PIECE_LIMIT] = {0}, framed[POPUP_PIECE_LIMIT] = {0};
   for (int y = 0; y < SAMPLES; y++)
     for (int x = 0; x < SAMPLES; x++) {
-      PopupPoint point = {(x + 0.5) / SAMPLES, (y + 0.5) / SAMPLES};
+      PopupPoint point = sample_at(x, y);
       double off_middle = popup_point_distance(point, (PopupPoint){0.5, 0.5}) / MIDDLE_SPREAD;
       guint8 piece = popup_pieces_at(pieces, point);
       prominences[piece] += exp(-off_middle * off_middle / 2) * nearness_at(relief->depth, point);
@@ -46,5 +70,6 @@ gboolean popup_pieces_choose_subject(const PopupPieces *pieces, const PopupRelie
     chosen[piece] = piece == best || (pieces->kinds[piece] == POPUP_LABEL_OBJECT &&
                                       pieces->kinds[best] == POPUP_LABEL_OBJECT &&
                                       prominences[piece] > COMPANY * prominences[best]);
+  add_enclosed(pieces, chosen);
   return TRUE;
 }

@@ -123,6 +123,14 @@ static void test_subject(void) {
   g_assert_true(chosen[at(pieces, 0.4, 0.6)] && chosen[at(pieces, 0.6, 0.6)]);
   g_assert_false(chosen[at(pieces, 0.1, 0.6)] || chosen[POPUP_PIECE_GROUND]);
 
+  draw_box(labels, (Box){0.35, 0.5, 0.45, 0.6}, (Colour){{POPUP_LABEL_VERTICAL}}, 0);
+  draw_box(analysis->relief.pieces, (Box){0.35, 0.5, 0.45, 0.6}, (Colour){{4}}, 0);
+  g_autoptr(PopupPieces) with_bag = find(analysis, labels);
+  gboolean whole[POPUP_PIECE_LIMIT];
+  popup_pieces_choose_subject(with_bag, &analysis->relief, whole);
+  g_assert_cmpint(at(with_bag, 0.4, 0.55), !=, at(with_bag, 0.4, 0.8));
+  g_assert_true(whole[at(with_bag, 0.4, 0.55)]);
+
   draw_box(analysis->relief.depth, RIGHT, (Colour){{80}}, 0);
   g_assert_true(popup_pieces_choose_subject(pieces, &analysis->relief, chosen));
   g_assert_true(chosen[at(pieces, 0.4, 0.6)] && !chosen[at(pieces, 0.6, 0.6)]);

@@ -86,10 +86,12 @@ def pop_up(
     drop = np.hypot(drop.clip(0), FARTHEST)
     ground = drop * is_ground
     nearness, weights = ground.copy(), is_ground.astype(float)
+    sheet: np.ndarray | float
+    weight: np.ndarray | float
     for mask in masks * 2:  # a background may have to wait for what is before it
         if weights[mask].any():
             continue
-        kind = np.bincount(classes[mask]).argmax()
+        kind = int(np.bincount(classes[mask]).argmax())
         rows = np.nonzero(mask.any(1))[0]
         around = ndimage.binary_dilation(mask, np.ones((5, 3))) & (nearness > 0) & ~is_ground
         if standing := stand(mask, kind, ground):
