@@ -97,13 +97,13 @@ def test_the_teachers_masks_become_wholes():
 def test_a_run_learns_resumes_and_keeps_the_first_stage(tmp_path, monkeypatch):
     monkeypatch.setattr(framing, "FRAMES", ((64, 96),))
     monkeypatch.setattr(framing, "LARGE_FRAMES", ((96, 128),))
-    monkeypatch.setattr(training, "CHECKPOINT_STEPS", 3)
+    monkeypatch.setattr(training, "CHECKPOINT_STEPS", 10)
     monkeypatch.setattr(training, "BATCH", 2)
     monkeypatch.setattr(training, "rate_factor", lambda step, steps: 1)
     torch.set_num_threads(1)
     base, encoder = Base(SHIPPED), tiny_encoder()
 
-    def run(work, steps=6):
+    def run(work, steps=20):
         studied = lessons.prepare_lessons(choose([street()], {}), base, encoder, work)
         heads = training.train(studied, steps, 0, work / f"{steps}.pt")
         loss = training.find_losses(heads, studied[:1]).sum()
