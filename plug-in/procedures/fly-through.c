@@ -21,6 +21,7 @@ constexpr double MIN_STRENGTH = 0.1;
 constexpr double MAX_STRENGTH = 3.0;
 constexpr double TEXELS_A_PIXEL = 1.3;
 constexpr int PREVIEW_TEXTURE_SIZE = 1024;
+constexpr double HEAD_START = 0.3; /* the share of the frames drawn before GIMP takes the first */
 
 static gboolean check_size(const PopupFilm *film, GError **error) {
   if ((double)film->frames * film->width * film->height <= MAX_MEGAPIXELS * 1e6)
@@ -45,64 +46,47 @@ static gboolean ask(GimpProcedure *procedure, GimpProcedureConfig *config, Popup
   return scene && popup_film_ask(procedure, config, &document->source.frame, scene, error);
 }
 
+/* One thread fills it while another empties it into GIMP. */
 typedef struct {
   const PopupFilm *film;
   const PopupFlight *flight;
   const PopupRenderer *renderer;
-  GPtrArray *frames;
-  int first; /* of those that are being drawn */
+  PopupImage **frames;
+  GMutex mutex;
+  GCond drawn;
 } Reel;
 
-static void draw_frame(int index, int end, gpointer data) {
-  const Reel *reel = data;
+static void draw_frame(int number, int end, gpointer data) {
+  Reel *reel = data;
   const PopupFilm *film = reel->film;
-  int number = reel->first + index;
-  reel->frames->pdata[number] = popup_flight_draw(
-      reel->flight, reel->renderer, (double)number / film->frames, film->width, film->height);
+  PopupImage *frame = popup_flight_draw(reel->flight, reel->renderer, (double)number / film->frames,
+                                        film->width, film->height);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reel->mutex);
+  reel->frames[number] = frame;
+  g_cond_signal(&reel->drawn);
 }
 
-static void drop_frame(gpointer frame) {
-  g_clear_pointer(&frame, popup_image_unref);
+static gpointer draw_frames(gpointer data) {
+  const Reel *reel = data;
+  popup_parallel_for(reel->film->frames, 1, draw_frame, data);
+  return NULL;
 }
 
-static GPtrArray *draw_frames(PopupDocument *document, GimpProcedureConfig *config, PopupFilm *film,
-                              GError **error) {
-  PopupTask task = popup_procedure_start_progress(_("Drawing the fly-through"));
-  const PopupImage *photo = document->photo;
-  double zoom = fmax((double)film->width / photo->width, (double)film->height / photo->height);
-  double texels = TEXELS_A_PIXEL * zoom * MAX(photo->width, photo->height);
-  g_autoptr(PopupScene) scene =
-      build(document, (int)fmin(texels, POPUP_MAX_TEXTURE_SIZE), POPUP_STAGE(&task, 0, 0.2), error);
-  if (!scene)
-    return NULL;
-  g_autoptr(PopupSounding) sounding = popup_sounding_of_photo(scene);
-  /* Only now is it known whether the photo has a border, which is no part of its shape. */
-  if (!popup_film_read(config, popup_shot_get_aspect(&sounding->shot), film, error) ||
-      !check_size(film, error))
-    return NULL;
-  PopupFlight flight = popup_film_plan(film, config, &document->source.frame, sounding);
-  g_autoptr(PopupRenderer) renderer = popup_renderer_new(scene);
-  g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(drop_frame);
-  g_ptr_array_set_size(frames, film->frames);
-  Reel reel = {film, &flight, renderer, frames, 0};
-  for (int batch = 2 * popup_parallel_get_threads(); reel.first < film->frames;
-       reel.first += batch) {
-    if (!popup_task_advance(POPUP_STAGE(&task, 0.2, 1), (double)reel.first / film->frames, error))
-      return NULL;
-    popup_parallel_for(MIN(batch, film->frames - reel.first), 1, draw_frame, &reel);
-  }
-  return g_steal_pointer(&frames);
+static PopupImage *wait_for_frame(Reel *reel, int number) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reel->mutex);
+  while (!reel->frames[number])
+    g_cond_wait(&reel->drawn, &reel->mutex);
+  return reel->frames[number];
 }
 
 /* GIMP plays layers from the bottom up, and takes the timing from their names. */
-static GimpImage *new_animation(GPtrArray *frames, int delay) {
-  const PopupImage *first = frames->pdata[0];
-  int width = first->width, height = first->height;
+static GimpImage *new_animation(Reel *reel) {
+  int width = reel->film->width, height = reel->film->height;
   GimpImage *image = gimp_image_new(width, height, GIMP_RGB);
   gimp_image_undo_disable(image);
-  for (int number = 1; frames->len > 0; number++) {
-    g_autoptr(PopupImage) frame = g_ptr_array_steal_index(frames, 0);
-    g_autofree char *name = g_strdup_printf("%d (%dms) (replace)", number, delay);
+  for (int number = 0; number < reel->film->frames; number++) {
+    g_autoptr(PopupImage) frame = wait_for_frame(reel, number);
+    g_autofree char *name = g_strdup_printf("%d (%dms) (replace)", number + 1, reel->film->delay);
     gboolean alpha = frame->channels == 4;
     GimpLayer *layer =
         gimp_layer_new(image, name, width, height, alpha ? GIMP_RGBA_IMAGE : GIMP_RGB_IMAGE, 100,
@@ -117,6 +101,46 @@ static GimpImage *new_animation(GPtrArray *frames, int delay) {
   return image;
 }
 
+static GimpImage *shoot(const PopupFilm *film, const PopupFlight *flight, const PopupScene *scene,
+                        const PopupTask *task) {
+  g_autoptr(PopupRenderer) renderer = popup_renderer_new(scene);
+  g_autofree PopupImage **frames = g_new0(PopupImage *, film->frames);
+  Reel reel = {.film = film, .flight = flight, .renderer = renderer, .frames = frames};
+  g_mutex_init(&reel.mutex);
+  g_cond_init(&reel.drawn);
+  GThread *thread = g_thread_new("reel", draw_frames, &reel);
+  double head_start = HEAD_START * film->frames;
+  for (int number = 0; number < head_start; number++) {
+    popup_task_advance(task, number / head_start, NULL);
+    wait_for_frame(&reel, number);
+  }
+  gimp_progress_end(); /* a cancel from here on would leave an image that nobody sees */
+  GimpImage *animation = new_animation(&reel);
+  g_thread_join(thread);
+  g_mutex_clear(&reel.mutex);
+  g_cond_clear(&reel.drawn);
+  return animation;
+}
+
+static GimpImage *fly_through(PopupDocument *document, GimpProcedureConfig *config, PopupFilm *film,
+                              GError **error) {
+  PopupTask task = popup_procedure_start_progress(_("Drawing the fly-through"));
+  const PopupImage *photo = document->photo;
+  double zoom = fmax((double)film->width / photo->width, (double)film->height / photo->height);
+  double texels = TEXELS_A_PIXEL * zoom * MAX(photo->width, photo->height);
+  g_autoptr(PopupScene) scene =
+      build(document, (int)fmin(texels, POPUP_MAX_TEXTURE_SIZE), POPUP_STAGE(&task, 0, 0.3), error);
+  if (!scene)
+    return NULL;
+  g_autoptr(PopupSounding) sounding = popup_sounding_of_photo(scene);
+  /* Only now is it known whether the photo has a border, which is no part of its shape. */
+  if (!popup_film_read(config, popup_shot_get_aspect(&sounding->shot), film, error) ||
+      !check_size(film, error))
+    return NULL;
+  PopupFlight flight = popup_film_plan(film, config, &document->source.frame, sounding);
+  return shoot(film, &flight, scene, POPUP_STAGE(&task, 0.3, 1));
+}
+
 static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
                            GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data) {
   GError *error = NULL;
@@ -129,12 +153,10 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpRunMode mode, GimpImage
                        &error) ||
       !check_size(&film, &error))
     return popup_procedure_finish(procedure, error);
-  g_autoptr(GPtrArray) frames = draw_frames(document, config, &film, &error);
-  if (!frames)
+  GimpImage *animation = fly_through(document, config, &film, &error);
+  if (!animation)
     return popup_procedure_finish(procedure, error);
 
-  gimp_progress_end(); /* a cancel from here on would leave an image that nobody sees */
-  GimpImage *animation = new_animation(frames, film.delay);
   if (mode != GIMP_RUN_NONINTERACTIVE)
     gimp_display_new(animation);
   GimpValueArray *values = popup_procedure_finish(procedure, NULL);
