@@ -85,7 +85,7 @@ own_libraries = host_machine.system() == 'linux' ? '$ORIGIN/lib' : ''
 plug_in = executable(
   meson.project_name(),
   plug_in_sources,
-  dependencies: [plain, ui, gimp, dependency('lcms2')],
+  dependencies: [plain, ui, gimp],
   build_rpath: own_libraries,
   # Unlike a RUNPATH, an RPATH holds for those libraries' own needs too.
   link_args: own_libraries == '' ? [] : '-Wl,--disable-new-dtags',

@@ -25,7 +25,7 @@ jobs:
         with:
           msystem: UCRT64
           install: git
-          pacboy: cc:p cmake:p gettext-tools:p gimp:p jq:p lcms2:p meson:p pkgconf:p
+          pacboy: cc:p cmake:p gettext-tools:p gimp:p jq:p meson:p pkgconf:p
       - run: packaging/build-xnnpack "$MINGW_PREFIX"
       - run: |
           meson setup build -Dnetwork=enabled --prefix="$PWD/staged" --libdir=lib --strip

@@ -56,9 +56,10 @@ void popup_parallel_for(int count, int grain, PopupRangeFunc func, gpointer data
   g_mutex_init(&job->mutex);
   g_cond_init(&job->all_done);
 
-  /* Without a limit the pool grows whenever a helper is late, and each thread keeps a heap. */
+  /* Without a limit the pool grows whenever a helper is late, and each thread keeps a heap. The
+   * one to spare takes the place of a caller that waits for a helper's nested call. */
   int threads = popup_parallel_get_threads();
-  g_thread_pool_set_max_threads(helpers(), MAX(threads - 1, 1), NULL);
+  g_thread_pool_set_max_threads(helpers(), threads, NULL);
   for (int i = MIN(threads, job->ranges); i > 1; i--)
     g_thread_pool_push(helpers(), g_atomic_rc_box_acquire(job), NULL);
   work(job);

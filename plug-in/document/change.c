@@ -16,9 +16,7 @@ static void set_bounds(GimpLayer *layer, const GeglRectangle *wanted) {
 /* Its pixels are left unlocked, since a crop would spare them, with the outlines of what it cut
  * away. The Move tool would take the layer whenever it missed the guide. */
 static void write_labels(const PopupDocument *document, GimpLayer *layer) {
-  g_autoptr(GBytes) tiles =
-      popup_label_tiles_pack(layer, &document->source.frame, document->labels, NULL);
-  popup_label_tiles_write(layer, tiles);
+  popup_label_layer_write(layer, &document->source.frame, document->labels);
   gimp_item_set_lock_position(GIMP_ITEM(layer), TRUE);
   gimp_layer_set_lock_alpha(layer, TRUE);
 }

@@ -128,21 +128,32 @@ static gboolean differ(const PopupImage *a, const PopupImage *b, const GeglRecta
   return FALSE;
 }
 
+static gboolean is_all(PopupLabel label, const PopupImage *map, const GeglRectangle *area) {
+  for (int y = area->y; y < area->y + area->height; y++) {
+    const guint8 *row = popup_image_at(map, area->x, y);
+    if (row[0] != label || popup_run_end(row, 0, area->width) < area->width)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 /* Each tile is its rectangle in the layer, and then its labels. */
+static void pack_tile(GByteArray *packed, const Tiles *tiles, const PopupImage *map) {
+  const GeglRectangle *tile = &tiles->in_frame;
+  g_byte_array_append(packed, (const guint8 *)&tiles->in_layer, sizeof tiles->in_layer);
+  for (int y = 0; y < tile->height; y++)
+    g_byte_array_append(packed, popup_image_at(map, tile->x, tile->y + y), tile->width);
+}
+
 GBytes *popup_label_tiles_pack(GimpLayer *layer, const PopupFrame *frame, const PopupImage *labels,
                                const PopupImage *shown) {
   g_autoptr(PopupImage) map = popup_frame_map_to_canvas(frame, labels);
   g_autoptr(PopupImage) before = shown ? popup_frame_map_to_canvas(frame, shown) : NULL;
   Tiles tiles = {.layer = popup_layer_bounds(layer), .frame = frame->bounds};
   GByteArray *packed = g_byte_array_new();
-  while (next_tile(&tiles)) {
-    const GeglRectangle *tile = &tiles.in_frame;
-    if (before && !differ(map, before, tile))
-      continue;
-    g_byte_array_append(packed, (const guint8 *)&tiles.in_layer, sizeof tiles.in_layer);
-    for (int y = 0; y < tile->height; y++)
-      g_byte_array_append(packed, popup_image_at(map, tile->x, tile->y + y), tile->width);
-  }
+  while (next_tile(&tiles))
+    if (!before || differ(map, before, &tiles.in_frame))
+      pack_tile(packed, &tiles, map);
   return g_byte_array_free_to_bytes(packed);
 }
 
@@ -188,4 +199,41 @@ gboolean popup_label_tiles_write(GimpLayer *layer, GBytes *tiles) {
   if (!gegl_rectangle_is_empty(&changed))
     gimp_drawable_update(GIMP_DRAWABLE(layer), changed.x, changed.y, changed.width, changed.height);
   return TRUE;
+}
+
+/* The label that fills most tiles. */
+static PopupLabel find_commonest(Tiles tiles, const PopupImage *map) {
+  int counts[POPUP_LABEL_COUNT] = {};
+  PopupLabel commonest = POPUP_LABEL_NONE;
+  while (next_tile(&tiles)) {
+    PopupLabel label = *popup_image_at(map, tiles.in_frame.x, tiles.in_frame.y);
+    if (is_all(label, map, &tiles.in_frame) && ++counts[label] > counts[commonest])
+      commonest = label;
+  }
+  return commonest;
+}
+
+/* GIMP fills a layer at no cost, with one tile that all others share. */
+static void fill(GimpLayer *layer, PopupLabel label) {
+  GeglColor *colour = gegl_color_new(NULL);
+  gegl_color_set_pixel(colour, babl_format("R'G'B'A u8"), popup_label_colour(label));
+  gimp_context_push();
+  gimp_context_set_foreground(colour);
+  gimp_drawable_fill(GIMP_DRAWABLE(layer),
+                     label == POPUP_LABEL_NONE ? GIMP_FILL_TRANSPARENT : GIMP_FILL_FOREGROUND);
+  gimp_context_pop();
+  g_object_unref(colour);
+}
+
+void popup_label_layer_write(GimpLayer *layer, const PopupFrame *frame, const PopupImage *labels) {
+  g_autoptr(PopupImage) map = popup_frame_map_to_canvas(frame, labels);
+  Tiles tiles = {.layer = popup_layer_bounds(layer), .frame = frame->bounds};
+  PopupLabel commonest = find_commonest(tiles, map);
+  fill(layer, commonest);
+  GByteArray *packed = g_byte_array_new();
+  while (next_tile(&tiles))
+    if (!is_all(commonest, map, &tiles.in_frame))
+      pack_tile(packed, &tiles, map);
+  g_autoptr(GBytes) others = g_byte_array_free_to_bytes(packed);
+  popup_label_tiles_write(layer, others);
 }

@@ -16,6 +16,9 @@ constexpr int POPUP_LABELS_OPACITY = 50; /* per cent, of a new labels layer */
 gboolean popup_label_layers_read(GPtrArray *layers, const PopupFrame *frame, PopupImage **labels,
                                  int *faint_count, GError **error);
 
+/* Makes all of `layer`, which has the frame's bounds, show `labels`, with no step of undo. */
+void popup_label_layer_write(GimpLayer *layer, const PopupFrame *frame, const PopupImage *labels);
+
 /* The tiles that make `layer` show `labels`. If it is known to show `shown`, only those that
  * differ. */
 GBytes *popup_label_tiles_pack(GimpLayer *layer, const PopupFrame *frame, const PopupImage *labels,

@@ -1,94 +1,112 @@
 /* Between two 8-bit profiles, babl first fills a table of all 16 million colours, in every call of
- * the plug-in. So Little CMS converts those, and babl only deeper pictures. */
+ * the plug-in, and Little CMS takes longer than all the rest of an export. But the channels of
+ * babl's spaces add up in linear light, so a small table for each is enough. */
 #include "document/srgb.h"
-
-#include <lcms2.h>
 
 #include "base/parallel.h"
 
 constexpr int PIXELS_A_RANGE = 1 << 16;
+constexpr int LIGHT_LEVELS = 1 << 16;
 
-/* Kept for as long as the format is, which is for good. */
+/* Red, green and blue in linear light, counted in those levels, and a lane to spare. */
+typedef float Light __attribute__((vector_size(16), aligned(4)));
+typedef int Levels __attribute__((vector_size(16)));
+
 typedef struct {
-  cmsHTRANSFORM to_srgb, from_srgb; /* NULL if the format's profile is of no use */
-} Transforms;
+  Light light[3][256];             /* that each value of each channel adds, in the new space */
+  guint8 encoded[LIGHT_LEVELS][3]; /* the values that give each level there */
+} Tables;
 
-static Transforms make_transforms(const Babl *format) {
-  int size = 0;
-  const char *icc = babl_space_get_icc(babl_format_get_space(format), &size);
-  cmsHPROFILE own = cmsOpenProfileFromMem(icc, size);
-  if (!own)
-    return (Transforms){};
-  cmsHPROFILE srgb = cmsCreate_sRGBProfile();
-  guint32 type = babl_format_has_alpha(format) ? TYPE_RGBA_8 : TYPE_RGB_8;
-  Transforms transforms = {
-      cmsCreateTransform(own, type, srgb, type, INTENT_RELATIVE_COLORIMETRIC, 0),
-      cmsCreateTransform(srgb, type, own, type, INTENT_RELATIVE_COLORIMETRIC, 0)};
-  cmsCloseProfile(own);
-  cmsCloseProfile(srgb);
-  return transforms;
+/* For any other type than doubles, babl would spend a tenth of a second on choosing a method. */
+static Tables *make_tables(const Babl *from, const Babl *to) {
+  const Babl *linear = babl_format_with_space("RGBA double", to);
+  guint8 ramps[3][256][3] = {};
+  for (int c = 0; c < 3; c++)
+    for (int value = 0; value < 256; value++)
+      ramps[c][value][c] = (guint8)value;
+  double light[3][256][4];
+  babl_process(babl_fish(babl_format_with_space("R'G'B' u8", from), linear), ramps, light,
+               3L * 256);
+  Tables *tables = g_new0(Tables, 1);
+  const double *black = light[0][0]; /* which all three would add */
+  for (int c = 0; c < 3; c++)
+    for (int value = 0; value < 256; value++)
+      for (int i = 0; i < 3; i++)
+        tables->light[c][value][i] =
+            (float)((light[c][value][i] - black[i] * 2 / 3) * (LIGHT_LEVELS - 1));
+
+  g_autofree double *greys = g_new(double, 4 * (gsize)LIGHT_LEVELS);
+  for (int level = 0; level < LIGHT_LEVELS; level++)
+    for (int i = 0; i < 4; i++)
+      greys[4 * level + i] = (double)level / (LIGHT_LEVELS - 1);
+  babl_process(babl_fish(linear, babl_format_with_space("R'G'B' u8", to)), greys, tables->encoded,
+               LIGHT_LEVELS);
+  return tables;
 }
 
-static Transforms get_transforms(const Babl *format) {
+/* They are kept for as long as the spaces are, which is for good. */
+static const Tables *get_tables(const Babl *from, const Babl *to) {
   static GMutex mutex;
   static GHashTable *known;
-  if (babl_format_get_space(format) == babl_space("sRGB"))
-    return (Transforms){};
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
-  known = known ? known : g_hash_table_new(NULL, NULL);
-  if (!g_hash_table_contains(known, format)) {
-    Transforms made = make_transforms(format);
-    g_hash_table_insert(known, (gpointer)format, g_memdup2(&made, sizeof made));
-  }
-  return *(const Transforms *)g_hash_table_lookup(known, format);
+  known = known ? known : g_hash_table_new(g_str_hash, g_str_equal);
+  g_autofree char *key = g_strdup_printf("%p %p", (gconstpointer)from, (gconstpointer)to);
+  if (!g_hash_table_contains(known, key))
+    g_hash_table_insert(known, g_strdup(key), make_tables(from, to));
+  return g_hash_table_lookup(known, key);
 }
 
 const Babl *popup_buffer_get_transfer_format(GeglBuffer *buffer, int channels) {
   const char *encoding = channels == 4 ? "R'G'B'A u8" : "R'G'B' u8";
-  const Babl *stored = gegl_buffer_get_format(buffer);
-  if (babl_format_get_type(stored, 0) != babl_type("u8") ||
-      !babl_space_is_rgb(babl_format_get_space(stored)))
-    return babl_format(encoding);
-  const Babl *own = babl_format_with_space(encoding, babl_format_get_space(stored));
-  Transforms transforms = get_transforms(own);
-  return transforms.to_srgb && transforms.from_srgb ? own : babl_format(encoding);
+  const Babl *stored = gegl_buffer_get_format(buffer), *space = babl_format_get_space(stored);
+  return babl_format_get_type(stored, 0) == babl_type("u8") && babl_space_is_rgb(space)
+             ? babl_format_with_space(encoding, space)
+             : babl_format(encoding);
 }
 
 typedef struct {
-  cmsHTRANSFORM transform;
+  const Tables *tables;
   guint8 *pixels;
   gsize channels;
 } Conversion;
 
-static void convert_range(int begin, int end, gpointer data) {
-  const Conversion *job = data;
-  guint8 *pixels = job->pixels + begin * job->channels;
-  cmsDoTransform(job->transform, pixels, pixels, end - begin);
+POPUP_VECTORISED static void convert_range(int begin, int end, gpointer data) {
+  const Conversion job = *(const Conversion *)data;
+  const Light(*light)[256] = job.tables->light;
+  for (int i = begin; i < end; i++) {
+    guint8 *pixel = job.pixels + i * job.channels;
+    Light sum = light[0][pixel[0]] + light[1][pixel[1]] + light[2][pixel[2]];
+    Levels levels = __builtin_convertvector(sum + 0.5f, Levels);
+    for (int c = 0; c < 3; c++)
+      pixel[c] = job.tables->encoded[CLAMP(levels[c], 0, LIGHT_LEVELS - 1)][c];
+  }
 }
 
-static void convert(cmsHTRANSFORM transform, const Babl *format, guint8 *pixels, gsize count) {
-  if (transform)
+static void convert(const Babl *from, const Babl *to, guint8 *pixels, gsize channels, gsize count) {
+  if (from != to)
     popup_parallel_for((int)count, PIXELS_A_RANGE, convert_range,
-                       &(Conversion){transform, pixels, babl_format_get_bytes_per_pixel(format)});
+                       &(Conversion){get_tables(from, to), pixels, channels});
 }
 
 void popup_pixels_from_srgb(const Babl *format, guint8 *pixels, gsize count) {
-  convert(get_transforms(format).from_srgb, format, pixels, count);
+  convert(babl_space("sRGB"), babl_format_get_space(format), pixels,
+          babl_format_get_bytes_per_pixel(format), count);
 }
 
 void popup_buffer_get_srgb(GeglBuffer *buffer, const GeglRectangle *area, int channels,
                            guint8 *pixels) {
   const Babl *format = popup_buffer_get_transfer_format(buffer, channels);
   gegl_buffer_get(buffer, area, 1, format, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-  convert(get_transforms(format).to_srgb, format, pixels, (gsize)area->width * area->height);
+  convert(babl_format_get_space(format), babl_space("sRGB"), pixels, channels,
+          (gsize)area->width * area->height);
 }
 
 void popup_buffer_set_srgb(GeglBuffer *buffer, const GeglRectangle *area, int channels,
                            const guint8 *pixels) {
   const Babl *format = popup_buffer_get_transfer_format(buffer, channels);
   gsize count = (gsize)area->width * area->height;
-  g_autofree guint8 *own =
-      get_transforms(format).from_srgb ? g_memdup2(pixels, count * channels) : NULL;
+  gboolean is_srgb = babl_format_get_space(format) == babl_space("sRGB");
+  g_autofree guint8 *own = is_srgb ? NULL : g_memdup2(pixels, count * channels);
   popup_pixels_from_srgb(format, own, count);
   gegl_buffer_set(buffer, area, 0, format, own ? own : pixels, GEGL_AUTO_ROWSTRIDE);
 }
