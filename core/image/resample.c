@@ -142,10 +142,14 @@ PopupImage *popup_image_resize_nearest(const PopupImage *map, int width, int hei
   for (int x = 0; x < width; x++)
     columns[x] = nearest(x, map->width, width);
   for (int y = 0; y < height; y++) {
-    const guint8 *in = popup_image_at(map, 0, nearest(y, map->height, height));
+    int row = nearest(y, map->height, height);
+    const guint8 *in = popup_image_at(map, 0, row);
     guint8 *out = popup_image_at(result, 0, y);
-    for (int x = 0; x < width; x++)
-      out[x] = in[columns[x]];
+    if (y > 0 && row == nearest(y - 1, map->height, height))
+      memcpy(out, out - width, width);
+    else
+      for (int x = 0; x < width; x++)
+        out[x] = in[columns[x]];
   }
   return result;
 }
