@@ -17,11 +17,25 @@ typedef struct {
   PopupBox rest;
 } Sheet;
 
+typedef struct {
+  const PopupMesh *mesh;
+  const PopupPanels *panels;
+  int max_side;
+  PopupChart charts[POPUP_MAX_PANELS];
+} Charting;
+
+static void chart_panel(int panel, int end, gpointer data) {
+  Charting *job = data;
+  job->charts[panel] = popup_chart_make(job->mesh, job->panels, panel, job->max_side);
+}
+
 /* Numbers the panels anew, without those that get no chart. */
 static void straighten(Sheet *sheet, const PopupMesh *mesh, PopupPanels *panels, int max_side) {
+  Charting job = {mesh, panels, .max_side = max_side};
+  popup_parallel_for(panels->count, 1, chart_panel, &job);
   int numbers[POPUP_MAX_PANELS];
   for (int i = 0; i < panels->count; i++) {
-    PopupChart chart = popup_chart_make(mesh, panels, i, max_side);
+    PopupChart chart = job.charts[i];
     numbers[i] = chart.image ? sheet->count : POPUP_NO_PANEL;
     if (chart.image) {
       sheet->charts[sheet->count] = chart;
