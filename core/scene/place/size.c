@@ -11,11 +11,11 @@ constexpr double SLENDER = 3.5;
 /* Metres, and spreads of their logarithms. */
 constexpr double SQUAT_STATURE = 1.15;
 constexpr double SQUAT_SPREAD = 0.7;
-constexpr double STATURE = 1.78; /* a piece takes in shoes, hats and a blurred rim */
+constexpr double STATURE = 1.75; /* with shoes and hats */
 constexpr double STATURE_SPREAD = 0.08;
 constexpr double TALLEST = 2.0;
-constexpr double TALLEST_SPREAD = 0.08;
-constexpr double EYE_LEVEL_SPREAD = 0.4;
+constexpr double TALLEST_SPREAD = 0.18;
+constexpr double EYE_LEVEL_SPREAD = 0.5;
 
 /* Spreads; beyond that a figure pulls no harder, so most people win. */
 constexpr double TOLERANCE = 1.4;
@@ -25,7 +25,9 @@ constexpr double TOLERANCE = 1.4;
 constexpr double CUT_SHARE = 0.75;
 constexpr double FRAME_REACH = 0.05;
 
-constexpr double HALF_WEIGHT_HEIGHT = 0.04; /* of the photo; a small figure is measured less well */
+constexpr double RIM = 0.017;        /* diagonals, by which a piece is higher than its figure */
+constexpr double MISSING_PART = 0.6; /* of a figure's height; a smaller one matters less */
+constexpr double HALF_WEIGHT_HEIGHT = 0.1; /* of the photo; a small figure is measured less well */
 
 /* Huber's loss, rounded. Under Cauchy's, a figure is either believed or overruled, and a slight
  * change in the photo could make the whole scale jump. */
@@ -48,19 +50,24 @@ static double blend(double squat, double slender, double whole) {
   return squat * pow(slender / squat, whole);
 }
 
-/* How much of a figure's breadth has another person's piece just above or below it. Then it may be
- * half of one person, or partly hidden. */
+/* How much of a figure's breadth has another person's piece that goes on above or below it. Then it
+ * may be half of one person, or partly hidden. */
 static double share_continued(const PopupCutout *cutout, int piece) {
   const PopupPiece *figure = &cutout->pieces[piece];
+  const double rows = figure->box.bottom - figure->box.top;
   double length = 0;
   for (guint i = 0; i < cutout->borders->len; i++) {
     const PopupBorder *border = &g_array_index(cutout->borders, PopupBorder, i);
-    for (int side = 0; side < 2 && border->stacked; side++)
-      if (border->pieces[side] == piece)
-        length += cutout->pieces[border->pieces[!side]].person;
+    for (int side = 0; side < 2 && border->stacked; side++) {
+      if (border->pieces[side] != piece)
+        continue;
+      const PopupPiece *other = &cutout->pieces[border->pieces[!side]];
+      int beyond = side ? figure->box.top - other->box.top : other->box.bottom - figure->box.bottom;
+      length += other->person * CLAMP(beyond / (MISSING_PART * rows), 0, 1);
+    }
   }
   length *= POPUP_BORDER_STEP * cutout->level.diagonal;
-  return MIN(length * (figure->box.bottom - figure->box.top) / figure->area, 1);
+  return MIN(length * rows / figure->area, 1);
 }
 
 static Measure measure_figure(const PopupCutout *cutout, int piece) {
@@ -79,7 +86,8 @@ static Measure measure_figure(const PopupCutout *cutout, int piece) {
   double slenderness = rows * rows / figure->area / shown;
   double whole = CLAMP((slenderness - SQUAT) / (SLENDER - SQUAT), 0, 1);
   return (Measure){
-      .tangent = (foot - head) / level->scale / pow(CUT_SHARE, cut),
+      .tangent = (foot - head) * rows / (rows + RIM * level->diagonal) / level->scale /
+                 pow(CUT_SHARE, cut),
       .stature = blend(SQUAT_STATURE, STATURE, whole),
       .spread = blend(SQUAT_SPREAD, STATURE_SPREAD, whole),
       .weight = figure->person * shown * shown * rows / (rows + HALF_WEIGHT_HEIGHT * level->height),

@@ -3,7 +3,7 @@
 
 constexpr int WIDTH = 480;
 constexpr int HEIGHT = 360;
-constexpr double ADULT = 1.7; /* metres */
+constexpr double ADULT = 1.8; /* metres, with the rim that the network leaves around a piece */
 
 static const PopupHorizon LEVEL = {0.45, 0.45};
 
