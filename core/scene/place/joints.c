@@ -5,6 +5,7 @@
 constexpr double MEETING_WEIGHT = 35.0;
 constexpr double PARTS_WEIGHT = 100.0; /* between objects, which are then likely parts of one */
 constexpr double SIDE_PARTS_WEIGHT = 40.0;
+constexpr double FITTING_WEIGHT = 200.0; /* between a building and what stands on its roof */
 constexpr double HIDING_WEIGHT = 220.0;
 constexpr double SEAM_WEIGHT = 3000.0; /* between level ground and its slope */
 
@@ -12,6 +13,7 @@ constexpr double MEETING_SPREAD = 0.04;
 constexpr double HIDING_SPREAD = 0.04;
 constexpr double SURE_LEAD = 1.0;     /* the log odds from which two pieces are unlikely to meet */
 constexpr double CARRIED_DOUBT = 2.5; /* times that, outdoors, for an object over another */
+constexpr double FITTING_SHARE = 0.1; /* of its building's area */
 
 /* The least gap behind an object, and behind anything else, as a logarithm. */
 constexpr double OBJECT_GAP = 0.11;
@@ -22,7 +24,18 @@ constexpr double USUAL_GAP = 0.3;
 constexpr double USUAL_SPREAD = 0.3;
 constexpr double UNSEEN_WEIGHT = 10.0;
 
-/* The chance that the two meet there. A head on a body or a sign on a post often looks to be behind
+/* From 0 to 1, how much the upper piece is like a chimney or a mast behind the lower one's eaves.
+ */
+static double find_fitting(const PopupCutout *cutout, const PopupBorder *border) {
+  const PopupPiece *upper = &cutout->pieces[border->pieces[0]],
+                   *lower = &cutout->pieces[border->pieces[1]];
+  if (!border->stacked || border->lead > 0 || popup_kind_is_texture(upper->kind) ||
+      lower->kind != POPUP_KIND_WALL || upper->from < lower->from || upper->to > lower->to)
+    return 0;
+  return (1 - cutout->indoors) / (1 + pow(upper->area / (FITTING_SHARE * lower->area), 2));
+}
+
+/* The chance that the two meet there. A head on a body or a mast on a roof often looks to be behind
  * it, and a tear is worse than a join. */
 static double find_meeting(const PopupCutout *cutout, const PopupBorder *border) {
   const PopupPiece *upper = &cutout->pieces[border->pieces[0]],
@@ -30,7 +43,7 @@ static double find_meeting(const PopupCutout *cutout, const PopupBorder *border)
   gboolean carried =
       border->stacked && upper->kind == POPUP_KIND_OBJECT && lower->kind == POPUP_KIND_OBJECT;
   double sure = SURE_LEAD * pow(CARRIED_DOUBT, carried ? 1 - cutout->indoors : 0);
-  return exp(-pow(border->lead / sure, 2));
+  return fmax(exp(-pow(border->lead / sure, 2)), find_fitting(cutout, border));
 }
 
 static double find_meeting_weight(const PopupCutout *cutout, const PopupBorder *border) {
@@ -39,7 +52,8 @@ static double find_meeting_weight(const PopupCutout *cutout, const PopupBorder *
   if (first && second)
     return border->stacked ? PARTS_WEIGHT : SIDE_PARTS_WEIGHT;
   /* Outdoors, an object meets only what it stands on. */
-  return MEETING_WEIGHT * (first == second || (first && border->stacked) ? 1 : cutout->indoors);
+  return MEETING_WEIGHT * (first == second || (first && border->stacked) ? 1 : cutout->indoors) +
+         FITTING_WEIGHT * find_fitting(cutout, border);
 }
 
 static void weigh_border(PopupSolver *solver, const PopupBorder *border) {

@@ -70,6 +70,22 @@ static void test_what_meets_shares_its_edge(void) {
   g_assert_cmpfloat(synthetic_depth_error(truth, scene, STRUCTURE), <, 0.06);
 }
 
+static void test_a_chimney_stays_on_its_roof(void) {
+  const Panel house = {-5, -12, 5, -12, 4, STRUCTURE};
+  g_autoptr(Synthetic) truth =
+      seen_new((Panel[]){house, {0, -12, 0.6, -12, 1.2, STRUCTURE, .base = 4}}, 2, 1);
+  mislead(truth, 1, level_for(18));
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_assert_cmpfloat(synthetic_depth_error(truth, scene, STRUCTURE), <, 0.06);
+}
+
+static void test_a_tower_stays_behind_a_roof(void) {
+  const Panel panels[] = {{-5, -12, 5, -12, 3, STRUCTURE}, {-3, -24, 3, -24, 11, STRUCTURE}};
+  g_autoptr(Synthetic) truth = seen_new(panels, 2, 1);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_assert_cmpfloat(synthetic_depth_error(truth, scene, STRUCTURE), <, 0.1);
+}
+
 static void test_neighbours_keep_their_own_depths(void) {
   const Panel panels[] = {
       WALL, {-0.5, -5, 0.1, -5, 1.8, OBJECT}, {0, -6.5, 0.7, -6.5, 1.8, OBJECT}};
@@ -193,6 +209,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/terms/depth/close-up", test_close_up_without_ground);
   g_test_add_func("/terms/joints/hiding", test_what_hides_is_in_front);
   g_test_add_func("/terms/joints/meeting", test_what_meets_shares_its_edge);
+  g_test_add_func("/terms/a-chimney-stays-on-its-roof", test_a_chimney_stays_on_its_roof);
+  g_test_add_func("/terms/a-tower-stays-behind-a-roof", test_a_tower_stays_behind_a_roof);
   g_test_add_func("/terms/direction/figures", test_neighbours_keep_their_own_depths);
   g_test_add_func("/terms/direction/length", test_object_is_not_drawn_out);
   g_test_add_func("/terms/direction/bank", test_bank_slopes);
