@@ -68,7 +68,7 @@ static void test_users_height_wins(void) {
 }
 
 static void test_sitting_person_is_not_stretched(void) {
-  assert_scale((Panel[]){figure(0, 5, 0.45, 0.95)}, 1, LEVEL, 1.6, 0.15);
+  assert_scale((Panel[]){figure(0, 5, 0.52, 1.05)}, 1, LEVEL, 1.6, 0.15);
 }
 
 static void test_crouching_person_is_no_giant(void) {
