@@ -3,13 +3,15 @@
 
 constexpr int WIDTH = 480;
 constexpr int HEIGHT = 360;
-constexpr double ADULT = 1.8; /* metres, with the rim that the network leaves around a piece */
+constexpr double ADULT = 1.7; /* metres */
+constexpr double RIM = 0.1;   /* by which the network's piece is higher and wider than its figure */
 
 static const PopupHorizon LEVEL = {0.45, 0.45};
 
 static Panel figure(double x, double distance, double breadth, double height) {
-  return (Panel){x - breadth / 2, -distance, x + breadth / 2,
-                 -distance,       height,    POPUP_LABEL_OBJECT};
+  breadth += RIM;
+  return (Panel){x - breadth / 2, -distance,    x + breadth / 2,
+                 -distance,       height + RIM, POPUP_LABEL_OBJECT};
 }
 
 static Panel adult(double x, double distance) {
@@ -68,7 +70,7 @@ static void test_users_height_wins(void) {
 }
 
 static void test_sitting_person_is_not_stretched(void) {
-  assert_scale((Panel[]){figure(0, 5, 0.52, 1.05)}, 1, LEVEL, 1.6, 0.15);
+  assert_scale((Panel[]){figure(0, 5, 0.45, 0.95)}, 1, LEVEL, 1.6, 0.15);
 }
 
 static void test_crouching_person_is_no_giant(void) {
@@ -88,6 +90,7 @@ static void test_adults_outweigh_a_child(void) {
 
 static void test_person_in_two_pieces(void) {
   Panel halves[] = {figure(0, 6, 0.33, ADULT / 2), figure(0, 6, 0.42, ADULT / 2)};
+  halves[0].height -= RIM;
   halves[1].base = ADULT / 2;
   assert_scale(halves, 2, LEVEL, 1.6, 0.2);
 }
