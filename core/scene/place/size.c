@@ -13,8 +13,8 @@ constexpr double SQUAT_STATURE = 1.15;
 constexpr double SQUAT_SPREAD = 0.7;
 constexpr double STATURE = 1.75; /* with shoes and hats */
 constexpr double STATURE_SPREAD = 0.08;
-constexpr double TALLEST = 2.0;
-constexpr double TALLEST_SPREAD = 0.18;
+constexpr double TALLEST = 1.95;
+constexpr double TALLEST_SPREAD = 0.16;
 constexpr double EYE_LEVEL_SPREAD = 0.5;
 
 /* Spreads; beyond that a figure pulls no harder, so most people win. */
