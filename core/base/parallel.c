@@ -3,35 +3,32 @@
 constexpr int MAX_THREADS = 64;
 
 /* Shared by the caller and its helpers. A helper that starts late finds no range left. */
-typedef struct {
+typedef struct Job {
   PopupRangeFunc func;
   gpointer data;
   int count, grain, ranges;
-  int next_range; /* atomic */
-  int ranges_done;
-  GMutex mutex;
-  GCond all_done;
+  int next_range, ranges_done; /* atomic */
+  struct Job *outer;           /* the one from whose range it was called, or NULL */
+  GAsyncQueue *inbox;          /* the jobs within it, and last itself, once it is done */
 } Job;
 
 static int thread_count; /* atomic; 0 until known */
+static GPrivate job_at_hand;
 
-static void job_clear(gpointer data) {
-  Job *job = data;
-  g_mutex_clear(&job->mutex);
-  g_cond_clear(&job->all_done);
+static void job_clear(gpointer job) {
+  g_async_queue_unref(((Job *)job)->inbox);
 }
 
 static void work(Job *job) {
-  int done = 0;
-  for (int range; (range = g_atomic_int_add(&job->next_range, 1)) < job->ranges; done++) {
+  Job *before = g_private_get(&job_at_hand);
+  g_private_set(&job_at_hand, job);
+  for (int range; (range = g_atomic_int_add(&job->next_range, 1)) < job->ranges;) {
     int begin = range * job->grain;
     job->func(begin, begin + MIN(job->grain, job->count - begin), job->data);
+    if (g_atomic_int_add(&job->ranges_done, 1) + 1 == job->ranges)
+      g_async_queue_push(job->inbox, job);
   }
-  g_mutex_lock(&job->mutex);
-  job->ranges_done += done;
-  if (job->ranges_done == job->ranges)
-    g_cond_signal(&job->all_done);
-  g_mutex_unlock(&job->mutex);
+  g_private_set(&job_at_hand, before);
 }
 
 static void help(gpointer job, gpointer unused) {
@@ -53,21 +50,21 @@ void popup_parallel_for(int count, int grain, PopupRangeFunc func, gpointer data
   Job *job = g_atomic_rc_box_new(Job);
   *job = (Job){.func = func, .data = data, .count = count, .grain = grain};
   job->ranges = (count - 1) / grain + 1;
-  g_mutex_init(&job->mutex);
-  g_cond_init(&job->all_done);
+  job->outer = g_private_get(&job_at_hand);
+  job->inbox = g_async_queue_new();
 
-  /* Without a limit the pool grows whenever a helper is late, and each thread keeps a heap. The
-   * one to spare takes the place of a caller that waits for a helper's nested call. */
+  /* Without a limit the pool grows whenever a helper is late, and each thread keeps a heap. */
   int threads = popup_parallel_get_threads();
-  g_thread_pool_set_max_threads(helpers(), threads, NULL);
+  g_thread_pool_set_max_threads(helpers(), MAX(threads - 1, 1), NULL);
   for (int i = MIN(threads, job->ranges); i > 1; i--)
     g_thread_pool_push(helpers(), g_atomic_rc_box_acquire(job), NULL);
+  /* The outer calls' threads may have nothing left to do but wait. */
+  for (const Job *outer = job->outer; outer && job->ranges > 1; outer = outer->outer)
+    g_async_queue_push(outer->inbox, g_atomic_rc_box_acquire(job));
   work(job);
 
-  g_mutex_lock(&job->mutex);
-  while (job->ranges_done < job->ranges)
-    g_cond_wait(&job->all_done, &job->mutex);
-  g_mutex_unlock(&job->mutex);
+  for (Job *inner; (inner = g_async_queue_pop(job->inbox)) != job;)
+    help(inner, NULL);
   g_atomic_rc_box_release_full(job, job_clear);
 }
 
