@@ -1,5 +1,6 @@
 """Files as people save them, through the folder procedure: each gives the clean one's model."""
 
+import io
 import subprocess
 from contextlib import closing
 
@@ -99,6 +100,31 @@ def test_wide_gamut_profiles(gimp, street, card, tmp_path, name):
     models = model_bytes(card)
     assert models["deep.png"] == models["clean.png"]
     assert_alike(card, "a.jpg")
+
+
+@pytest.mark.parametrize("name", PROFILES)
+def test_an_8_bit_profile_is_read_and_written_as_little_cms_does(gimp, card, tmp_path, name):
+    own, srgb = (
+        ImageCms.ImageCmsProfile(io.BytesIO(icc_profile(name))),
+        ImageCms.createProfile("sRGB"),
+    )
+    intent = ImageCms.Intent.RELATIVE_COLORIMETRIC
+    stored = pictures.street()
+    colours = np.random.default_rng(0).integers(0, 256, (3, 5, 3), np.uint8)
+    stored.paste(Image.fromarray(colours).resize((200, 120), Image.Resampling.BILINEAR), (20, 20))
+    stored.save(card.photos / "a.png", icc_profile=icc_profile(name))
+    stored.save(card.photos / "untagged.png")
+    seen = ImageCms.profileToProfile(stored, own, srgb, intent)
+    seen.save(card.photos / "clean.png", icc_profile=None)
+    card.run(method="classic")
+    ours, untagged, clean = (card.preview(f"{n}.glb", "photo") for n in ("a", "untagged", "clean"))
+    assert np.abs(ours - clean).mean() < 0.2 * np.abs(untagged - clean).mean()
+
+    tagged, plain = (Canvas.load(gimp, card.photos / n, tmp_path) for n in ("a.png", "clean.png"))
+    for canvas in tagged, plain:
+        canvas.label()
+    errors = np.abs(tagged.label_colours().astype(int) - plain.label_colours()).max(2)
+    assert (errors <= 8).mean() > 0.95
 
 
 def test_every_format_is_turned_upright_once(card):
