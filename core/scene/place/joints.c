@@ -24,12 +24,12 @@ constexpr double USUAL_GAP = 0.3;
 constexpr double USUAL_SPREAD = 0.3;
 constexpr double UNSEEN_WEIGHT = 10.0;
 
-/* From 0 to 1, how much the upper piece is like a chimney or a mast behind the lower one's eaves.
+/* From 0 to 1, how much the upper piece is like a chimney or a mast on the lower.
  */
 static double find_fitting(const PopupCutout *cutout, const PopupBorder *border) {
   const PopupPiece *upper = &cutout->pieces[border->pieces[0]],
                    *lower = &cutout->pieces[border->pieces[1]];
-  if (!border->stacked || border->lead > 0 || popup_kind_is_texture(upper->kind) ||
+  if (!border->stacked || border->lead > SURE_LEAD || upper->kind != POPUP_KIND_WALL ||
       lower->kind != POPUP_KIND_WALL || upper->from < lower->from || upper->to > lower->to)
     return 0;
   return (1 - cutout->indoors) / (1 + pow(upper->area / (FITTING_SHARE * lower->area), 2));
