@@ -3,9 +3,10 @@
 import itertools
 
 import numpy as np
+import pytest
 from pictures import Model
 from PIL import Image
-from script_fu import Symbol
+from script_fu import SchemeError, Symbol
 
 LABELS, CORRECTIONS = "Pop-up labels", "Pop-up corrections"
 BATCH = Symbol("RUN-NONINTERACTIVE")
@@ -34,6 +35,15 @@ class Canvas:
     def label(self, **arguments):
         arguments.setdefault("drawables", self.get_selected_drawables())
         return self.gimp.plug_in_photo_popup(image=self.image, **arguments)
+
+    def label_or_skip(self, **arguments):
+        """For what needs the network."""
+        try:
+            self.label(**arguments)
+        except SchemeError as error:
+            if "in this build" not in str(error):
+                raise
+            pytest.skip("this build has no network")
 
     def set_horizon(self, left, right):
         self.gimp.plug_in_photo_popup_set_horizon(image=self.image, left=left, right=right)

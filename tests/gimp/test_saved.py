@@ -19,7 +19,6 @@ from canvas import CORRECTIONS, LABELS
 from card import Card
 from pictures import GROUND, OBJECT, SKY
 from PIL import Image
-from script_fu import SchemeError
 
 STORED = Path(__file__).with_name("version-1")
 PHOTO_TIME = 1e9
@@ -68,12 +67,7 @@ def test_a_trained_model_labels_as_it_learned(load, method):
     picture.paste("#3050e0", (0, 0, 96, 24))
     picture.paste("#f0f0f0", (20, 10, 70, 50))
     canvas = load(picture)
-    try:
-        canvas.label(model=STORED / f"{method}.model")
-    except SchemeError as error:
-        if "in this build" not in str(error):
-            raise
-        pytest.skip("this build has no network")
+    canvas.label_or_skip(model=STORED / f"{method}.model")
     colours = canvas.label_colours()
     assert (tuple(colours[4, 48]), tuple(colours[66, 48])) == (GROUND, SKY)
 

@@ -99,6 +99,7 @@ def test_points_are_the_images_own_whatever_its_orientation_and_type(gimp, load)
 
 def test_a_real_photo(load):
     canvas = load(Image.open(SAMPLE).resize((800, 533)))
+    canvas.label_or_skip(method="network")
     select(canvas, "subject")
     subject = selection(canvas)
     assert subject[300, 150] == subject[380, 400] == subject[330, 620] == 1  # both towers

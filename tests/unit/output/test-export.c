@@ -4,9 +4,12 @@
 #ifdef G_OS_UNIX
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #endif
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "output/export.h"
 #include "sample-scene.h"
 
@@ -185,18 +188,22 @@ static void test_full_disk(gconstpointer name) {
   g_assert_cmpint(count_files(), ==, count);
 }
 
+/* It forks, since an emulated program cannot start itself again as GLib's subprocesses do. */
 static void test_killed(void) {
-  if (g_test_subprocess()) {
-    g_autoptr(PopupScene) scene = scene_of(16, 64);
-    signal(SIGXFSZ, SIG_DFL);
-    limit_file_size(FULL_DISK);
-    export(scene, "a.wrl", NULL, NULL);
-    return;
-  }
+  popup_parallel_set_threads(1);
   export_new("a.wrl");
   g_autofree char *before = texture_of("a.wrl");
-  g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
-  g_test_trap_assert_failed();
+  g_autoptr(PopupScene) scene = scene_of(16, 64);
+  pid_t child = fork();
+  if (child == 0) {
+    signal(SIGXFSZ, SIG_DFL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){});
+    limit_file_size(FULL_DISK);
+    _exit(export(scene, "a.wrl", NULL, NULL));
+  }
+  int status = 0;
+  g_assert_no_errno(waitpid(child, &status, 0));
+  g_assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ);
   g_assert_cmpint(count_files(), ==, 4);
   g_autofree char *after = texture_of("a.wrl");
   g_assert_cmpstr(after, ==, before);
