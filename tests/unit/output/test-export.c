@@ -13,7 +13,7 @@
 #include "output/export.h"
 #include "sample-scene.h"
 
-#define FOLDER_VARIABLE "POPUP_TEST_FOLDER"
+static char *own_folder;
 
 static PopupScene *scene_of(int texture_side, guint32 cells) {
   PopupScene *scene = sample_scene_new();
@@ -28,19 +28,17 @@ static void remove_folder(gpointer path) {
     g_assert_no_errno(g_remove(file));
   }
   g_assert_no_errno(g_rmdir(path));
-  g_unsetenv(FOLDER_VARIABLE);
-  g_free(path);
+  g_clear_pointer(&own_folder, g_free);
 }
 
-/* Each test has a folder of its own, which its subprocess shares. GLib's isolated folders would
+/* Each test has a folder of its own. GLib's isolated folders would
  * hide the JPEG encoder from a GdkPixbuf that is built on glycin. */
 static const char *folder(void) {
-  if (!g_getenv(FOLDER_VARIABLE)) {
-    char *path = g_dir_make_tmp(NULL, NULL);
-    g_setenv(FOLDER_VARIABLE, path, TRUE);
-    g_test_queue_destroy(remove_folder, path);
+  if (!own_folder) {
+    own_folder = g_dir_make_tmp(NULL, NULL);
+    g_test_queue_destroy(remove_folder, own_folder);
   }
-  return g_getenv(FOLDER_VARIABLE);
+  return own_folder;
 }
 
 static gboolean export(const PopupScene *scene, const char *name, const PopupTask *task,
