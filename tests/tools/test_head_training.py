@@ -1,6 +1,8 @@
 """The trainer of the network's heads, on drawn photos and a tiny encoder. It downloads nothing."""
 
+import random
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,13 +10,13 @@ import torch
 from network import fitting
 from network.model_file import checksum, read_sections
 from network.photos import CLASS_LABELS, GROUND, OBJECT, SKY, STRUCTURE, Photo
-from network.things import depth, framing, lessons, pieces, training
+from network.things import batches, depth, pasting, pieces, study, training
 from network.things.base import Base
+from network.things.disparity import ROOT_STEPS, Disparity
 from network.things.encoder import Encoder
 from network.things.export import export
-from network.things.masks import MASK_SIDE, Masks
-from network.things.study import choose
-from network.things.truth import find_truth
+from network.things.masks import Masks
+from scipy import ndimage
 
 SHIPPED = read_sections((Path(__file__).parents[2] / "models/network.model").read_bytes())
 WIDTH = 64
@@ -50,18 +52,52 @@ def street():
     return Photo("drawn-street", pixels, labels, (1 / 3, 1 / 3), regions)
 
 
-def test_pieces_and_depth_from_drawn_truth():
-    truth = find_truth(street(), Base(SHIPPED), None)
-    wall, window, near, far = (35, 100), (45, 40), (70, 100), (70, 140)
+def survey_street(pixels):
+    """As the teacher would: blurred, and with an offset."""
+    drops = (np.arange(180.0)[:, None] - 60).clip(0).repeat(240, 1)
+    drops[30:90, 20:220], drops[60:150, 90:120], drops[60:120, 120:160] = 30, 90, 60
+    roots = np.sqrt(ndimage.gaussian_filter(drops, 1) / 4 + 5) * ROOT_STEPS
+    return Disparity(torch.from_numpy(roots).round().byte())
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    torch.set_num_threads(1)
+    work, base = tmp_path_factory.mktemp("work"), Base(SHIPPED)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(study, "Surveyor", lambda: SimpleNamespace(survey=survey_street))
+        study.study([street()], base, work)
+        patch.setattr(study, "Surveyor", None)  # a second run must find all that it needs
+        return study.study([street()], base, work)[0]
+
+
+def test_pieces_and_depth_from_drawn_regions_and_the_teacher(lesson):
+    truth = lesson.truth  # of 320 x 240 cells
+    wall, window, near, far = (47, 133), (60, 53), (93, 133), (93, 187)
     assert truth.pieces[wall] == truth.pieces[window]
     assert len({int(truth.pieces[place]) for place in (wall, near, far)}) == 3
     distances = truth.log_depth.float().exp()
     assert distances[far] / distances[near] == pytest.approx(90 / 60, rel=0.05)
     assert distances[wall] / distances[near] == pytest.approx(90 / 30, rel=0.08)
-    truth.log_depth = truth.log_depth.float()
-    front = lessons.find_front(truth)
-    assert front[80, 118:122].tolist() == [1, 1, -1, -1]
-    assert not front[148:152, 95:115].any()  # feet meet the ground, and hide none of it
+    assert distances[107, 159] / distances[107, 160] == pytest.approx(60 / 90, rel=0.05)
+    front = batches.find_front(truth, measured=False)
+    assert front[107, 158:162].tolist() == [1, 1, -1, -1]
+    assert not front[198:202, 127:153].any()  # feet meet the ground, and hide none of it
+
+
+def test_a_pasted_thing_is_a_new_piece_before_what_it_hides(lesson):
+    random.seed(0)
+    stock = pasting.cut_outs(lesson)
+    assert len(stock) == 2
+    frame, whole = (180, 240), torch.eye(2, 3)
+    for thing in stock * 5:
+        before, truth = (batches.crop_truth(lesson.truth, whole, frame) for _ in range(2))
+        colours = torch.zeros(3, *frame)
+        pasting.paste(thing, colours, truth)
+        new = truth.pieces > before.pieces.max()
+        assert new.any() and new.equal(colours.sum(0)[2::4, 2::4] > 0)
+        assert (truth.classes[OBJECT, new] > 0.5).all()
+        assert (truth.log_depth <= before.log_depth)[before.depth_weights > 0].all()
 
 
 def test_a_floor_is_the_lowest_level_plane():
@@ -75,40 +111,41 @@ def test_a_floor_is_the_lowest_level_plane():
 
 def test_the_teachers_masks_become_wholes():
     def box(top, bottom, left, right):
-        logits = torch.full((MASK_SIDE, MASK_SIDE), -99, dtype=torch.int8)
-        logits[top:bottom, left:right] = 99
-        return logits
+        mask = torch.zeros(120, 120, dtype=torch.bool)
+        mask[top:bottom, left:right] = True
+        return mask
 
     things = torch.stack([box(20, 100, 10, 40), box(30, 50, 22, 28), box(20, 99, 11, 40)])
-    window, bollard = box(10, 20, 60, 70), box(80, 95, 80, 85)
-    others = torch.stack([window, bollard])[:, None].repeat(1, 3, 1, 1)
-    scores = torch.tensor([0.99, 0.95, 0.9])
-    masks = Masks(things, ["person", "tie", "person"], scores, others, torch.ones(2, 3))
-    classes = np.full((MASK_SIDE, MASK_SIDE), GROUND)
+    window, post, bollard = box(10, 20, 60, 70), box(20, 50, 90, 100), box(80, 95, 80, 85)
+    wall = box(0, 60, 0, 120) & ~window & ~post
+    others = torch.stack([wall, post, window, bollard])
+    masks = Masks(things, ["person", "tie", "person"], torch.tensor([0.99, 0.95, 0.9]), others)
+    classes = np.full((120, 120), GROUND)
     classes[:60] = STRUCTURE
-    classes[bollard > 0] = OBJECT
+    classes[bollard] = OBJECT
     found = classes + 1
-    pieces.outline_pieces(found, classes, masks, indoors=False)
-    assert found[40, 25] == found[90, 15] >= pieces.FIRST_OUTLINED
-    assert found[15, 65] == 1 + STRUCTURE
-    assert found[90, 82] >= pieces.FIRST_OUTLINED
-    assert len(np.unique(found)) == 4
+    pieces.outline_pieces(found, classes, masks, np.where(post, 0.0, 0.3))
+    assert found[40, 25] == found[90, 15]
+    assert found[15, 65] == found[5, 5]
+    outlined = {found[place] for place in ((40, 25), (5, 5), (30, 95), (90, 82))}
+    assert len(outlined) == 4 and set(np.unique(found)) == {1 + GROUND, *outlined}
 
 
-def test_a_run_learns_and_keeps_the_first_stage(tmp_path, monkeypatch):
-    monkeypatch.setattr(framing, "FRAMES", ((64, 96),))
-    monkeypatch.setattr(framing, "LARGE_FRAMES", ((64, 96),))
+def test_a_run_learns_and_keeps_the_first_stage(lesson, tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "FRAMES", {(64, 96): 1})
     monkeypatch.setattr(training, "BATCH", 2)
     monkeypatch.setattr(fitting, "WARM_UP_STEPS", 1)
-    torch.set_num_threads(1)
     base, encoder = Base(SHIPPED), tiny_encoder()
-    studied = lessons.prepare_lessons(choose([street()], {}), base, encoder, tmp_path)
-    heads = training.train(studied, fitting.Run(12, 0, tmp_path / "checkpoint.pt"))
+    backbones = training.Backbones(base, encoder)
+    run = fitting.Run(12, 0, tmp_path / "checkpoint.pt")
+
+    def loss_of(heads):
+        run.reseed("test")
+        batch = batches.Batches([lesson], 4).draw(0)
+        return sum(training.find_losses(heads, backbones, batch, 0).values())
+
+    heads = training.train([lesson], base, encoder, run)
     sections = read_sections(export(base, encoder, heads))
     assert Base(sections).sections == base.sections
     assert sections["encoder"] == checksum(encoder.file())
-    after, before = (
-        sum(training.find_losses(model.train(), studied).values())
-        for model in (heads, training.new_heads(studied[0]))
-    )
-    assert after < 0.8 * before
+    assert loss_of(heads) < 0.8 * loss_of(training.new_heads(backbones))

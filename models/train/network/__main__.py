@@ -15,30 +15,24 @@ from .things import export as head_export
 from .things import training as head_training
 from .things.base import Base
 from .things.encoder import TAPPED_LAYERS, Encoder
-from .things.lessons import prepare_lessons
-from .things.study import choose
+from .things.study import study
 from .work import claim, save
 
 STEPS = 28000
-HEAD_STEPS = 2300
+HEAD_STEPS = 10000
 
 
-def train_first_stage(photos: list[Photo], steps: int, seed: int, work: Path) -> dict[str, bytes]:
+def train_first_stage(photos: list[Photo], run: Run, work: Path) -> dict[str, bytes]:
     cache = work / "lessons.pt"
     if not cache.exists():
         photos = [photo for photo in photos if photo.depth is None]
         print(f"The teacher studies {len(photos)} photos.", flush=True)
         features = features_of(photos)
-        torch.manual_seed(seed)
+        torch.manual_seed(run.seed)
         teacher = Teacher(photos, features)
         save([vars(teacher.lesson(*pair)) for pair in zip(photos, features, strict=True)], cache)
     lessons = [Lesson(**fields) for fields in torch.load(cache)]
-    return export.export(training.train(lessons, Run(steps, seed, work / "checkpoint.pt")))
-
-
-def quota(text: str) -> tuple[str, int]:
-    source, count = text.split("=")
-    return source, int(count)
+    return export.export(training.train(lessons, run))
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -49,30 +43,31 @@ def parse_arguments() -> argparse.Namespace:
     add("--first-stage", type=Path, metavar="MODEL", help="keep this model's, and train the heads")
     add("--steps", type=int, default=STEPS, help="of the first stage")
     add("--head-steps", type=int, default=HEAD_STEPS)
-    add("--most", type=quota, nargs="+", default=[], metavar="SOURCE=COUNT", help="for the heads")
+    add("--workers", type=int, default=0, help="processes that study photos and draw batches")
     add("--seed", type=int, default=0)
     return parser.parse_args()
 
 
 def main() -> None:
     arguments = parse_arguments()
-    work, seed = arguments.work, arguments.seed
+    work, seed, workers = arguments.work, arguments.seed, arguments.workers
     folders = " ".join(str(folder.resolve()) for folder in arguments.folders)
     claim(work, f"{folders} --steps {arguments.steps} --seed {seed}")
     photos = [photo for folder in arguments.folders for photo in read_folder(folder)]
     if arguments.first_stage:
         base = Base(read_sections(arguments.first_stage.read_bytes()))
     else:
-        base = Base(train_first_stage(photos, arguments.steps, seed, work))
+        run = Run(arguments.steps, seed, work / "checkpoint.pt", workers)
+        base = Base(train_first_stage(photos, run, work))
 
     encoder = Encoder(DINO_SMALL.weights(), TAPPED_LAYERS)
-    chosen = choose(photos, dict(arguments.most))
-    print(f"The teachers and the encoder study {len(chosen)} photos.", flush=True)
+    print(f"The heads' teachers study {len(photos)} photos.", flush=True)
     # What was learned on one first stage is of no use on another.
     folder = work / f"heads-{base.fingerprint}"
-    lessons = prepare_lessons(chosen, base, encoder, folder)
-    checkpoint = folder / f"{len(lessons)}-views-{arguments.head_steps}-steps.pt"
-    heads = head_training.train(lessons, Run(arguments.head_steps, seed, checkpoint))
+    lessons = study(photos, base, folder, workers)
+    steps = arguments.head_steps
+    run = Run(steps, seed, folder / f"{len(lessons)}-photos-{steps}-steps.pt", workers)
+    heads = head_training.train(lessons, base, encoder, run)
     (work / "encoder.model").write_bytes(encoder.file())
     (work / "network.model").write_bytes(head_export.export(base, encoder, heads))
     print(f"Wrote {work / 'network.model'}")

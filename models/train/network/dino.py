@@ -30,7 +30,7 @@ class Dino:
         grid = places[:, 1:].unflatten(1, (side, side)).permute(0, 3, 1, 2)
         patches += F.interpolate(grid.float(), patches.shape[2:], mode="bicubic")
         summary = self.weights["embeddings.cls_token"] + places[:, :1]
-        return torch.cat([summary, patches.flatten(2).mT], 1)
+        return torch.cat([summary.expand(len(image), -1, -1), patches.flatten(2).mT], 1)
 
     def layer(self, x: Tensor, name: str) -> Tensor:
         y = self.norm(x, f"{name}.norm1")
@@ -47,17 +47,16 @@ class Dino:
         y = F.linear(y, *self.pair(f"{name}.mlp.fc2"))
         return x + y * self.weights[f"{name}.layer_scale2.lambda1"]
 
-    @torch.no_grad()
     def encode(self, image: Tensor) -> Tensor:
-        """Rows x columns x the tapped layers' features, from one normalised image."""
+        """For each normalised image, rows x columns x the tapped layers' features."""
         x = self.embed(image.to(self.weights["layernorm.bias"].dtype))
         taps = []
         for index in range(max(self.tapped_layers) + 1):
             x = self.layer(x, f"encoder.layer.{index}")
             if index in self.tapped_layers:
-                taps.append(self.norm(x[0, 1:], "layernorm"))
-        return torch.cat(taps, 1).unflatten(0, (image.shape[2] // PATCH_PX, -1))
+                taps.append(self.norm(x[:, 1:], "layernorm"))
+        return torch.cat(taps, 2).unflatten(1, (image.shape[2] // PATCH_PX, -1))
 
     def features(self, pixels: Tensor, zoom: float) -> Tensor:
         size = [round(side * zoom / PATCH_PX) * PATCH_PX for side in pixels.shape[1:]]
-        return self.encode(normalise(F.interpolate(pixels[None] / 255, size, mode="bicubic")))
+        return self.encode(normalise(F.interpolate(pixels[None] / 255, size, mode="bicubic")))[0]

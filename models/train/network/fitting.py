@@ -1,5 +1,6 @@
 """The training loop of both stages."""
 
+import copy
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +9,12 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from .hardware import made_ahead
 from .work import save
 
 WARM_UP_STEPS = 150
-CHECKPOINT_STEPS = 100
+AVERAGE_STEPS = 250  # the weights that ship are a running mean over about so many
+CHECKPOINT_STEPS = 250
 
 
 @dataclass
@@ -19,15 +22,21 @@ class Run:
     steps: int
     seed: int
     checkpoint: Path
+    workers: int = 0  # processes that draw batches
+
+    def reseed(self, purpose: str) -> None:
+        """Chance depends on nothing before it, so a run can go on from any step."""
+        random.seed(f"{self.seed} {purpose}")
+        torch.manual_seed(random.getrandbits(32))
 
 
 @dataclass
-class Course:
-    model: nn.Module
+class Course[Batch]:
+    """Both functions are told the share of the steps that is done."""
+
+    draw: Callable[[float], Batch]
+    find_losses: Callable[[Batch, float], dict[str, Tensor]]
     optimisers: list[torch.optim.Optimizer]
-    find_losses: Callable[[float], dict[str, Tensor]]  # is told the share of the steps done
-    average: nn.Module  # becomes a running mean of the model
-    average_steps: int
 
 
 def rate_factor(step: int, steps: int) -> float:
@@ -39,37 +48,39 @@ def floats_of(model: nn.Module) -> list[Tensor]:
     return [value for value in model.state_dict().values() if value.is_floating_point()]
 
 
-def groups_of(course: Course) -> list[dict[str, float]]:
-    return [group for optimiser in course.optimisers for group in optimiser.param_groups]
-
-
-def fit(course: Course, run: Run) -> None:
+def fit[Model: nn.Module, Batch](model: Model, course: Course[Batch], run: Run) -> Model:
     """Goes on from the run's checkpoint if it exists, to the same result as without a break."""
-    parts = [course.model, course.average, *course.optimisers]
-    rates = [group["lr"] for group in groups_of(course)]
+    average = copy.deepcopy(model)
+    parts = [model, average, *course.optimisers]
+    rates = [group["lr"] for optimiser in course.optimisers for group in optimiser.param_groups]
     first = 0
     if run.checkpoint.exists():
-        first, states = torch.load(run.checkpoint)
+        first, states = torch.load(run.checkpoint, "cpu")
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
 
-    means, latest = floats_of(course.average), floats_of(course.model)
+    def draw(step: int) -> Batch:
+        run.reseed(f"{step}")
+        return course.draw(step / run.steps)
+
+    groups = [group for optimiser in course.optimisers for group in optimiser.param_groups]
+    means, latest = floats_of(average), floats_of(model)
     recent = []
-    for step in range(first, run.steps):
-        random.seed(f"{run.seed} {step}")
-        torch.manual_seed(random.getrandbits(32))
-        losses = course.find_losses(step / run.steps)
+    for step, batch in enumerate(made_ahead(draw, range(first, run.steps), run.workers), first):
+        run.reseed(f"{step} losses")
+        losses = course.find_losses(batch, step / run.steps)
         terms = torch.stack(list(losses.values()))
-        course.model.zero_grad()
+        model.zero_grad()
         terms.sum().backward()
-        for group, rate in zip(groups_of(course), rates, strict=True):
+        for group, rate in zip(groups, rates, strict=True):
             group["lr"] = rate * rate_factor(step, run.steps)
         for optimiser in course.optimisers:
             optimiser.step()
-        torch._foreach_lerp_(means, latest, max(1 / course.average_steps, 1 / (1 + step / 8)))
+        torch._foreach_lerp_(means, latest, max(1 / AVERAGE_STEPS, 1 / (1 + step / 8)))
         recent.append(terms.detach())
         if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == run.steps:
             save((step + 1, [part.state_dict() for part in parts]), run.checkpoint)
             values = zip(losses, torch.stack(recent).mean(0).tolist(), strict=True)
             print(f"step {step + 1}:", *(f"{name}={x:.3f}" for name, x in values), flush=True)
             recent.clear()
+    return average.eval().cpu()

@@ -17,6 +17,7 @@ GROUND, SKY, STRUCTURE, VEGETATION, TERRAIN, OBJECT = range(len(CLASS_LABELS))
 CLASSES = len(CLASS_LABELS)
 VERTICAL_LABEL = 2
 LABEL_COUNT = 8
+IMAGENET = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]]).view(2, 3, 1, 1)
 MAP_LIMITS = {"labels": LABEL_COUNT, "regions": 256, "depth": 1 << 16}
 
 
@@ -89,6 +90,5 @@ def read_folder(folder: Path, longest_side: int = 512) -> list[Photo]:
 
 def normalise(colours: Tensor) -> Tensor:
     """From 0..1 to the range that networks trained on ImageNet expect."""
-    mean = torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
-    deviation = torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
+    mean, deviation = IMAGENET.to(colours.device, non_blocking=True)
     return (colours - mean) / deviation

@@ -116,13 +116,12 @@ def encoder_block[Value](ops: Operations[Value], x: Value, block: nn.Module) -> 
 
 
 class Student(nn.Module):
-    def __init__(self, pretrained: bool = True) -> None:
+    def __init__(self) -> None:
         import timm  # here, so that the tests need only PyTorch
 
         super().__init__()
         whole = timm.create_model("mobilenetv3_large_100")
-        if pretrained:
-            whole.load_state_dict(MOBILENET.weights())
+        whole.load_state_dict(MOBILENET.weights())
         self.encoder = nn.ModuleDict(
             {"stem": whole.conv_stem, "norm": whole.bn1, "stages": whole.blocks[:6]}
         )

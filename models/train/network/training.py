@@ -1,5 +1,7 @@
 """Trains the student on views of the teacher's lessons."""
 
+from functools import partial
+
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -13,7 +15,6 @@ from .views import View, Views
 BATCH = 8
 ENCODER_RATE = 4e-4
 DECODER_RATE = 2e-3
-AVERAGE_STEPS = 250  # the weights that ship are a running mean over about so many
 OBJECT_WEIGHT = 2.0
 HINT_WEIGHT = 1.5
 HORIZON_WEIGHT = 0.08
@@ -64,15 +65,12 @@ def find_losses(student: Student, batch: View) -> dict[str, Tensor]:
 def train(lessons: list[Lesson], run: Run) -> Student:
     torch.manual_seed(run.seed)
     student = Student().to(memory_format=torch.channels_last)
-    average = Student(pretrained=False).to(memory_format=torch.channels_last)
     encoder = [p for p in student.encoder.parameters() if p.requires_grad]
     decoder = [p for name, p in student.named_parameters() if not name.startswith("encoder")]
     groups = [{"params": encoder, "lr": ENCODER_RATE}, {"params": decoder, "lr": DECODER_RATE}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.02, fused=True)
-    views = Views(lessons)
-
-    def next_losses(progress: float) -> dict[str, Tensor]:
-        return find_losses(student, views.batch(BATCH, progress))
-
-    fit(Course(student, [optimiser], next_losses, average, AVERAGE_STEPS), run)
-    return average.eval()
+    course: Course[View] = Course(
+        partial(Views(lessons).batch, BATCH),
+        lambda batch, _: find_losses(student, batch),
+        [torch.optim.AdamW(groups, weight_decay=0.02, fused=True)],
+    )
+    return fit(student, course, run)

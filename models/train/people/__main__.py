@@ -48,7 +48,7 @@ def main() -> None:
     print(f"The teacher and the encoder study {count} photos.", flush=True)
     encoder = Encoder(DINO_SMALL.weights(), TAPPED_LAYERS)
     folder = arguments.work / "patches"
-    studies = [cached(folder / f"{p.key}.pt", Patches, partial(study, p, encoder)) for p in photos]
+    studies = [cached(folder / p.key, Patches, partial(study, p, encoder)) for p in photos]
 
     features, people = joined(studies[::HELD_OUT_EVERY])
     del studies[::HELD_OUT_EVERY]

@@ -11,14 +11,13 @@ from torch.nn import functional as F
 from ..export import Node, Operation
 
 CELL_PX = 16
-# The values that the heads read: two of its encoder, the last of its decoder, and its logits.
-TAPS = (52, 17, 162, 166)
+# The values that the heads read: two of its encoder, and the last of its decoder.
+TAPS = (52, 17, 162)
 
 
 class Base:
-    def __init__(self, sections: dict[str, bytes], taps: tuple[int, ...] = TAPS) -> None:
+    def __init__(self, sections: dict[str, bytes], device: torch.device | str = "cpu") -> None:
         """Leaves out any heads that `sections` have."""
-        self.taps = taps
         nodes = (Node(*fields) for fields in struct.iter_unpack("<6i", sections["nodes"]))
         self.nodes = list(takewhile(lambda node: node.operation != Operation.PATCHES, nodes))
         filters = torch.frombuffer(bytearray(sections["filters"]), dtype=torch.float32).view(-1, 2)
@@ -32,7 +31,8 @@ class Base:
                 count = node.channels * node.size**2 * depth
                 scale, bias = filters[: node.channels].unbind(1)
                 kernel = weights[:count].view(-1, node.size, node.size, depth).permute(0, 3, 1, 2)
-                self.parameters[number] = (kernel * scale.view(-1, 1, 1, 1), bias.clone())
+                kernel = kernel * scale.view(-1, 1, 1, 1)
+                self.parameters[number] = (kernel.to(device), bias.contiguous().to(device))
                 filters, weights = filters[node.channels :], weights[count:]
         self.sections = {
             "nodes": sections["nodes"][: 24 * len(self.nodes)],

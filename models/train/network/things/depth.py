@@ -1,15 +1,18 @@
-"""Floors from measured depth, and depth from labels where none was measured."""
+"""Floors from measured depth, and depth from the teacher's disparity where none was measured."""
 
 import math
 
 import numpy as np
 from scipy import ndimage
 
-from ..photos import GROUND, OBJECT, STRUCTURE, TERRAIN, VEGETATION
+from ..photos import GROUND, OBJECT, SKY
+from .pieces import FIRST_OUTLINED, RIM_PX, commonest
 
 MEASURED_FIELD_OF_VIEW = 62  # degrees across; a floor is flat under any other too
-FARTHEST = 0.012  # nearness, which is the way down from the horizon in heights of the photo
-UNSEEN_STEP = 0.7  # the nearness of what rises behind something, as a share of that thing's
+BEYOND_WALLS = 0.5  # how far infinity lies beyond a room's disparities, as a share of their span
+FARTHEST = 0.025  # nearness, as a share of that span
+SMALL_THING = 0.01  # of the photo; the teacher may overlook it
+SPREAD_PX = 10
 
 
 def find_floor(depth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -43,68 +46,67 @@ def find_floor(depth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return floor, near_plane & ~floor
 
 
-def stand(mask: np.ndarray, kind: int, ground: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """Each column's nearness and its weight, from where the piece meets the `ground`'s nearness."""
-    height, width = mask.shape
-    columns = np.nonzero(mask.any(0))[0]
-    feet = height - 1 - mask[::-1, columns].argmax(0)
-    under = ground[np.minimum(feet + 2, height - 1), columns]
-    if kind == OBJECT:
-        under = under * (feet > feet.max() - 0.15 * mask.any(1).sum())
-    if not under.any():
-        return None
-    if kind == OBJECT:
-        return np.full(width, under.max()), np.ones(width)
-    nearness = np.interp(np.arange(width), columns[under > 0], under[under > 0])
-    # Crowns and eaves hang over farther ground.
-    span = width // (4 if kind == VEGETATION else 16) | 1
-    nearness = ndimage.uniform_filter1d(ndimage.grey_closing(nearness, span), width // 16)
-    gaps = np.abs(np.arange(width)[:, None] - columns[under > 0]).min(1)
-    return nearness, 0.3 + 0.7 * np.exp(-gaps / (0.05 * width))
+def find_infinity(
+    disparity: np.ndarray, classes: np.ndarray, horizon: tuple[float, float]
+) -> tuple[float, float]:
+    """The teacher's disparity has an unknown offset. Gives that of infinity, and a trust in it.
 
-
-def parts(pieces: np.ndarray, classes: np.ndarray, first_whole: int) -> list[np.ndarray]:
-    """The upright pieces, lowest foot first. Numbers below `first_whole` may be many things."""
-    masks = []
-    for number in np.unique(pieces[(classes >= STRUCTURE) & (pieces > 0)]):
-        mask = (pieces == number) & (classes >= STRUCTURE)
-        components, count = ndimage.label(mask) if number < first_whole else (mask, 1)
-        masks += [components == component for component in range(1, count + 1)]
-    masks = [mask for mask in masks if mask.sum() >= 8]
-    return sorted(masks, key=lambda mask: -np.nonzero(mask.any(1))[0][-1])
-
-
-def pop_up(
-    masks: list[np.ndarray], classes: np.ndarray, horizon: tuple[float, float]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Log depth and its weight, with the ground level and each piece upright on its foot."""
+    The sky lies there, and so does the ground's plane at the horizon.
+    """
+    far, near = np.quantile(disparity[classes != SKY], (0.02, 0.9))
+    infinity, trust = far - BEYOND_WALLS * (near - far), 0.0
+    if (classes == SKY).mean() > 0.005:
+        infinity, trust = min(np.median(disparity[classes == SKY]), far), 0.5
     height, width = classes.shape
     drop = (np.arange(height)[:, None] + 0.5) / height - np.linspace(*horizon, width)
-    is_ground = classes == GROUND
-    if is_ground.mean() > 0.01:
-        drop -= min(np.quantile(drop[is_ground], 0.01), 0)
-    drop = np.hypot(drop.clip(0), FARTHEST)
-    ground = drop * is_ground
-    nearness, weights = ground.copy(), is_ground.astype(float)
-    sheet: np.ndarray | float
-    weight: np.ndarray | float
-    for mask in masks * 2:  # a background may have to wait for what is before it
-        if weights[mask].any():
+    ground = ndimage.binary_erosion(classes == GROUND, iterations=RIM_PX, border_value=1)
+    if ground.mean() < 0.02 or drop[ground].std() < 0.01:
+        return infinity, trust
+    slope, at_horizon = np.polyfit(drop[ground], disparity[ground], 1)
+    # The farther the ground reaches towards the horizon, the better it tells.
+    reach = 1 - np.quantile(drop[ground], 0.02) / max(drop[ground].max(), 1e-3)
+    say = np.clip(2 * reach - 0.4, 0, 1 - trust / 2) * (slope > 0)
+    at_horizon = np.clip(at_horizon, infinity - (1 - 2 * trust) * (near - far), far)
+    return infinity + say * (at_horizon - infinity), max(trust, say)
+
+
+def from_disparity(
+    disparity: np.ndarray, classes: np.ndarray, horizon: tuple[float, float]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Log depth and its weight."""
+    if (classes != SKY).mean() < 0.01:
+        return np.zeros_like(disparity), np.zeros_like(disparity)
+    infinity, trust = find_infinity(disparity, classes, horizon)
+    span = max(np.quantile(disparity[classes != SKY], 0.9) - infinity, 1e-3)
+    nearness = np.hypot(((disparity - infinity) / span).clip(0), FARTHEST)
+    # The logarithm magnifies the teacher's errors in the distance.
+    weights = (0.5 + 0.5 * trust) * (nearness / (5 * FARTHEST)).clip(0, 1) * (classes != SKY)
+    return -np.log(nearness), weights
+
+
+def sharpen(log_depth: np.ndarray, pieces: np.ndarray) -> np.ndarray:
+    """Carries each piece's inner depth out to its outline, across which the depth was blurred."""
+    size = 2 * RIM_PX + 1
+    known = ndimage.maximum_filter(pieces, size) == ndimage.minimum_filter(pieces, size)
+    sharp = log_depth.copy()
+    forward, backward, every = slice(1, None), slice(-1), slice(None)
+    for _ in range(SPREAD_PX):
+        for a, b in ((forward, backward), (backward, forward)):
+            for here, there in (((every, a), (every, b)), ((a, every), (b, every))):
+                takes = ~known[here] & known[there] & (pieces[here] == pieces[there])
+                sharp[here][takes] = sharp[there][takes]
+                known[here] |= takes
+    return sharp
+
+
+def stand_small_things(log_depth: np.ndarray, pieces: np.ndarray, classes: np.ndarray) -> None:
+    """Puts each no farther than the ground under its foot."""
+    areas = np.bincount(pieces.ravel())
+    for number in np.nonzero((areas > 0) & (areas < SMALL_THING * pieces.size))[0]:
+        mask = pieces == number
+        foot = np.nonzero(mask.any(1))[0][-1]
+        if number < FIRST_OUTLINED or foot == len(mask) - 1 or commonest(classes[mask]) != OBJECT:
             continue
-        kind = int(np.bincount(classes[mask]).argmax())
-        rows = np.nonzero(mask.any(1))[0]
-        around = ndimage.binary_dilation(mask, np.ones((5, 3))) & (nearness > 0) & ~is_ground
-        if standing := stand(mask, kind, ground):
-            sheet, weight = standing
-        elif rows[-1] >= height - 2 and kind == OBJECT:
-            # It stands below the frame, and the taller it looks the nearer it is.
-            sheet, weight = max(drop[-1].mean(), 0.3) * (1 + len(rows) / height), 0.4
-        elif around.any():
-            sheet, weight = UNSEEN_STEP * np.median(nearness[around]), 0.2
-        else:
-            continue
-        if kind == TERRAIN:  # hills lean back
-            sheet = sheet * np.interp(np.arange(height), rows[[0, -1]], (0.6, 1))[:, None]
-        nearness = np.where(mask, sheet, nearness)
-        weights = np.where(mask, weight, weights)
-    return -np.log(nearness.clip(FARTHEST / 2)), weights
+        under = mask[foot] & (classes[foot + 1] == GROUND)
+        if under.any():
+            log_depth[mask] = log_depth[mask].clip(max=np.median(log_depth[foot + 1, under]))

@@ -3,8 +3,6 @@
 Like the first stage's, it is written once against `Operations`.
 """
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
 
@@ -17,16 +15,12 @@ LOG_DEPTH, FRONT, BORDER = range(3)
 PLACE_RANGE = 4  # the frame's edges, in the two features that give a patch's place
 
 
-class Inputs(NamedTuple):
-    patches: Tensor
-    edges8: Tensor
-    edges4: Tensor
-    decoded4: Tensor
-
-
 def with_places(patches: Tensor) -> Tensor:
     count, _, rows, columns = patches.shape
-    y, x = ((torch.arange(n) + 0.5) * (2 * PLACE_RANGE / n) - PLACE_RANGE for n in (rows, columns))
+    y, x = (
+        (torch.arange(n, device=patches.device) + 0.5) * (2 * PLACE_RANGE / n) - PLACE_RANGE
+        for n in (rows, columns)
+    )
     places = torch.stack(torch.meshgrid(x, y, indexing="xy")).expand(count, -1, -1, -1)
     return torch.cat([patches, places], 1).contiguous(memory_format=torch.channels_last)
 

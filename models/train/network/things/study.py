@@ -1,72 +1,67 @@
-"""Chooses the photos to learn from, and runs the slow, frozen models on them once."""
+"""Runs the slow, frozen teachers on each photo once."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property, partial
 from pathlib import Path
 
-from torch import Tensor
-from torch.nn import functional as F
-
-from ..dino import PATCH_PX, Dino
-from ..photos import Photo, fingerprint, normalise
+from ..hardware import DEVICE, made_ahead
+from ..photos import Photo
 from ..work import cached
-from .base import CELL_PX, Base
-from .masks import Masks, Outliner, resized
-
-MEASURED_PHOTOS_PER_OUTLINED = 10  # their depth already shows many of their edges
-
-
-def choose(photos: list[Photo], most: dict[str, int]) -> list[tuple[Photo, bool]]:
-    """An even sample of each source, and for each photo whether the teachers outline it."""
-    sources = defaultdict(list)
-    for photo in photos:
-        sources[photo.source].append(photo)
-    chosen = []
-    for source, members in sources.items():
-        count = min(most.get(source, len(members)), len(members))
-        for index in range(count):
-            photo = members[index * len(members) // count]
-            skipped = photo.depth is not None and index % MEASURED_PHOTOS_PER_OUTLINED
-            chosen.append((photo, photo.labels is None and not skipped))
-    return chosen
-
-
-@cache
-def outliner() -> Outliner:
-    return Outliner()
-
-
-def masks_of(photo: Photo, base: Base, work: Path) -> Masks:
-    def outline() -> Masks:
-        classes = base.values(resized(photo.pixels, (320, 384)))[-1][0].softmax(0)
-        return outliner().outline(photo.pixels, classes)
-
-    return cached(work / "masks" / f"{photo.key}.pt", Masks, outline)
+from .base import Base
+from .disparity import Disparity, Surveyor
+from .masks import Masks, Outliner
+from .truth import Truth, find_truth, guess
 
 
 @dataclass
-class Features:
-    """What the frozen networks make of a view."""
-
-    patches: Tensor  # the encoder's, at a stride of CELL_PX
-    edges8: Tensor  # this and the rest are the base's, at strides of 8 and 4
-    edges4: Tensor
-    decoded4: Tensor
-    logits: Tensor
+class Lesson:
+    photo: Photo
+    truth: Truth
 
 
-def look(image: Tensor, base: Base, encoder: Dino) -> Features:
-    """`image` is one normalised picture with sides that are multiples of 32."""
-    size = [side // CELL_PX * PATCH_PX for side in image.shape[2:]]
-    patches = encoder.encode(F.interpolate(image, size, mode="bilinear", antialias=True))
-    values = base.values(image)
-    return Features(patches.permute(2, 0, 1), *(values[tap][0] for tap in base.taps))
+class Teachers:
+    """Each is loaded when it is first needed, in the process that needs it."""
+
+    def __init__(self, sections: dict[str, bytes], work: Path) -> None:
+        self.sections, self.work = sections, work
+
+    @cached_property
+    def base(self) -> Base:
+        return Base(self.sections, DEVICE)
+
+    @cached_property
+    def outliner(self) -> Outliner:
+        return Outliner()
+
+    @cached_property
+    def surveyor(self) -> Surveyor:
+        return Surveyor()
+
+    def consult(self, photo: Photo) -> Truth:
+        """They are not asked for what the photo's own truth says."""
+        first, masks, disparity = guess(photo, self.base), None, None
+        if photo.regions is None:
+            classes = first.shares.argmax(0).numpy()
+            path = self.work / "masks" / photo.key
+            masks = cached(path, Masks, lambda: self.outliner.outline(photo.pixels, classes))
+        if photo.depth is None:
+            path = self.work / "disparity" / photo.key
+            disparity = cached(path, Disparity, lambda: self.surveyor.survey(photo.pixels))
+        return find_truth(photo, first, masks, disparity)
+
+    def truth_of(self, photo: Photo) -> Truth:
+        return cached(self.work / "truth" / photo.key, Truth, partial(self.consult, photo))
 
 
-def features_of(pixels: Tensor, base: Base, encoder: Dino, work: Path) -> Features:
-    def halved() -> Features:
-        features = look(normalise(pixels[None] / 255), base, encoder)
-        return Features(*(planes.half() for planes in vars(features).values()))
+def study(photos: list[Photo], base: Base, work: Path, workers: int = 0) -> list[Lesson]:
+    teachers = Teachers(base.sections, work)
 
-    return cached(work / "features" / f"{fingerprint(pixels)}.pt", Features, halved)
+    def fill_cache(number: int) -> None:
+        teachers.truth_of(photos[number])
+
+    lessons = []
+    for photo, _ in zip(photos, made_ahead(fill_cache, range(len(photos)), workers), strict=True):
+        lessons.append(Lesson(photo, teachers.truth_of(photo)))
+        if len(lessons) % 250 == 0:
+            print(f"photo {len(lessons)}", flush=True)
+    return lessons
