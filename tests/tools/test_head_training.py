@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 import torch
 from network import fitting
+from network.dino import Dino
 from network.model_file import checksum, read_sections
 from network.photos import CLASS_LABELS, GROUND, OBJECT, SKY, STRUCTURE, Photo
 from network.things import batches, depth, pasting, pieces, study, training
 from network.things.base import Base
 from network.things.disparity import ROOT_STEPS, Disparity
-from network.things.encoder import Encoder
+from network.things.encoder import BUILT_IN, Encoder, pack
 from network.things.export import export
 from network.things.masks import Masks
 from scipy import ndimage
@@ -22,7 +23,7 @@ SHIPPED = read_sections((Path(__file__).parents[2] / "models/network.model").rea
 WIDTH = 64
 
 
-def tiny_encoder():
+def tiny_dino():
     torch.manual_seed(0)
     layer = {"norm1": (WIDTH,), "norm2": (WIDTH,), "attention.output.dense": (WIDTH, WIDTH)}
     layer |= {f"attention.attention.{part}": (WIDTH, WIDTH) for part in ("query", "key", "value")}
@@ -30,11 +31,11 @@ def tiny_encoder():
     shapes = {f"encoder.layer.0.{name}": shape for name, shape in layer.items()}
     shapes |= {"layernorm": (WIDTH,), "embeddings.patch_embeddings.projection": (WIDTH, 3, 14, 14)}
     weights = {f"{name}.weight": torch.randn(shape) / 4 for name, shape in shapes.items()}
-    weights |= {f"{name}.bias": torch.zeros(shape[0]) for name, shape in shapes.items()}
-    weights |= {f"encoder.layer.0.layer_scale{n}.lambda1": torch.ones(WIDTH) for n in (1, 2)}
+    weights |= {f"{name}.bias": torch.randn(shape[0]) / 4 for name, shape in shapes.items()}
+    weights |= {f"encoder.layer.0.layer_scale{n}.lambda1": torch.randn(WIDTH) for n in (1, 2)}
     weights["embeddings.cls_token"] = torch.randn(1, 1, WIDTH)
     weights["embeddings.position_embeddings"] = torch.randn(1, 17, WIDTH)
-    return Encoder(weights, (0,))
+    return Dino(weights, (0,))
 
 
 def street():
@@ -131,11 +132,18 @@ def test_the_teachers_masks_become_wholes():
     assert len(outlined) == 4 and set(np.unique(found)) == {1 + GROUND, *outlined}
 
 
+def test_the_encoders_file_holds_its_network():
+    dino, image = tiny_dino(), torch.randn(1, 3, 28, 42)
+    errors = Encoder(pack(dino)).encode(image) - dino.encode(image)
+    assert 0 < errors.abs().mean() < 0.01
+    assert SHIPPED["encoder"] == checksum(Encoder(BUILT_IN.read_bytes()).file)
+
+
 def test_a_run_learns_and_keeps_the_first_stage(lesson, tmp_path, monkeypatch):
     monkeypatch.setattr(batches, "FRAMES", {(64, 96): 1})
     monkeypatch.setattr(training, "BATCH", 2)
     monkeypatch.setattr(fitting, "WARM_UP_STEPS", 1)
-    base, encoder = Base(SHIPPED), tiny_encoder()
+    base, encoder = Base(SHIPPED), Encoder(pack(tiny_dino()))
     backbones = training.Backbones(base, encoder)
     run = fitting.Run(12, 0, tmp_path / "checkpoint.pt")
 
@@ -147,5 +155,11 @@ def test_a_run_learns_and_keeps_the_first_stage(lesson, tmp_path, monkeypatch):
     heads = training.train([lesson], base, encoder, run)
     sections = read_sections(export(base, encoder, heads))
     assert Base(sections).sections == base.sections
-    assert sections["encoder"] == checksum(encoder.file())
+    assert sections["encoder"] == checksum(encoder.file)
     assert loss_of(heads) < 0.8 * loss_of(training.new_heads(backbones))
+
+    tuned, _ = training.tune([lesson], base, encoder, heads, fitting.Run(2, 0, tmp_path / "b.pt"))
+    changed = {
+        name for name, value in tuned.weights.items() if not value.equal(encoder.weights[name])
+    }
+    assert "encoder.layer.0.mlp.fc1.weight" in changed and "layernorm.weight" not in changed

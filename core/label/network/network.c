@@ -20,7 +20,7 @@ constexpr int LIKELIHOOD_STRIDE = 2;
 constexpr double MAX_HORIZON_REACH = 3.0; /* heights of the photo, from its middle */
 constexpr float HEADS_SAY = 0.6f; /* their share in the labels; the first stage has the rest */
 /* Added to the logit of objects, since one that lies on the ground is worse than a wide outline. */
-constexpr float OBJECT_LEAN = 0.6f;
+constexpr float OBJECT_LEAN = 0.3f;
 
 /* The first stage looks twice, and the two opinions are averaged: closely, for small things and
  * edges, and at a mirror image of about the size that it was trained on. The first look sets the

@@ -11,7 +11,7 @@ constexpr float OBJECT_SAY = 0.5f;
 constexpr float SMALL_PIECE = 0.01f; /* of the photo */
 constexpr float SMALL_GROUND_ODDS = 0.2f;
 /* Nor is one that hides what is around it, unless it is so large that its edge is the ground's. */
-constexpr float FRONT_ODDS = 22.0f; /* their logarithm, for the whole range of the near side */
+constexpr float FRONT_ODDS = 14.0f; /* their logarithm, for the whole range of the near side */
 constexpr float LARGE_PIECE = 0.05f;
 
 static const PopupLabel CLASSES[POPUP_NETWORK_CLASSES] = {

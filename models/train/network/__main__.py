@@ -6,20 +6,21 @@ from pathlib import Path
 import torch
 
 from . import export, training
+from .dino import Dino
 from .fitting import Run
-from .model_file import read_sections
+from .model_file import checksum, read_sections
 from .photos import Photo, read_folder
 from .pretrained import DINO_SMALL
 from .teacher import Lesson, Teacher, features_of
 from .things import export as head_export
 from .things import training as head_training
 from .things.base import Base
-from .things.encoder import TAPPED_LAYERS, Encoder
+from .things.encoder import BUILT_IN, TAPPED_LAYERS, Encoder, pack
 from .things.study import study
 from .work import claim, save
 
 STEPS = 28000
-HEAD_STEPS = 10000
+HEAD_STEPS = 3500
 
 
 def train_first_stage(photos: list[Photo], run: Run, work: Path) -> dict[str, bytes]:
@@ -43,6 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--first-stage", type=Path, metavar="MODEL", help="keep this model's, and train the heads")
     add("--steps", type=int, default=STEPS, help="of the first stage")
     add("--head-steps", type=int, default=HEAD_STEPS)
+    add("--new-encoder", action="store_true", help="for a build of your own; it needs a GPU")
     add("--workers", type=int, default=0, help="processes that study photos and draw batches")
     add("--seed", type=int, default=0)
     return parser.parse_args()
@@ -60,15 +62,24 @@ def main() -> None:
         run = Run(arguments.steps, seed, work / "checkpoint.pt", workers)
         base = Base(train_first_stage(photos, run, work))
 
-    encoder = Encoder(DINO_SMALL.weights(), TAPPED_LAYERS)
     print(f"The heads' teachers study {len(photos)} photos.", flush=True)
     # What was learned on one first stage is of no use on another.
     folder = work / f"heads-{base.fingerprint}"
     lessons = study(photos, base, folder, workers)
     steps = arguments.head_steps
-    run = Run(steps, seed, folder / f"{len(lessons)}-photos-{steps}-steps.pt", workers)
-    heads = head_training.train(lessons, base, encoder, run)
-    (work / "encoder.model").write_bytes(encoder.file())
+    stem = f"{len(lessons)}-photos-{steps}-steps"
+    if arguments.new_encoder:
+        dino = Dino(DINO_SMALL.weights(), TAPPED_LAYERS)
+        run = Run(steps, seed, folder / f"{stem}-frozen.pt", workers)
+        heads = head_training.train(lessons, base, dino, run)
+        run = Run(steps, seed + 1, folder / f"{stem}-tuned.pt", workers)
+        dino, heads = head_training.tune(lessons, base, dino, heads, run)
+        encoder = Encoder(pack(dino))
+        (work / "encoder.model").write_bytes(encoder.file)
+    else:
+        encoder = Encoder(BUILT_IN.read_bytes())
+        run = Run(steps, seed, folder / f"{stem}-{checksum(encoder.file).hex()[:8]}.pt", workers)
+        heads = head_training.train(lessons, base, encoder, run)
     (work / "network.model").write_bytes(head_export.export(base, encoder, heads))
     print(f"Wrote {work / 'network.model'}")
 

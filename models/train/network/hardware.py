@@ -1,8 +1,10 @@
 """Where the heads and their teachers run: on a GPU if there is one."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.data import DataLoader
 
 # Asked in this way, CUDA does not start yet, so forked workers can still use it.
@@ -13,6 +15,14 @@ FROZEN_TYPE = torch.bfloat16 if ON_GPU else torch.float32  # most processors are
 
 def low_precision() -> torch.autocast:
     return torch.autocast(DEVICE.type, torch.bfloat16, enabled=ON_GPU)
+
+
+@contextmanager
+def without_cudnn() -> Iterator[None]:
+    """It takes seconds to plan for each new shape, and most photos bring their own."""
+    others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    with torch.backends.cudnn.flags(enabled=False), sdpa_kernel(others):
+        yield
 
 
 class Made[Item]:

@@ -7,8 +7,7 @@ from pathlib import Path
 import torch
 from network.model_file import checksum
 from network.photos import read_folder
-from network.pretrained import DINO_SMALL
-from network.things.encoder import TAPPED_LAYERS, Encoder
+from network.things.encoder import BUILT_IN, Encoder
 from network.work import cached
 from torch import Tensor
 
@@ -46,8 +45,8 @@ def main() -> None:
         raise SystemExit(f"It needs at least {HELD_OUT_EVERY} photos.")
     photos = [photos[index * len(photos) // count] for index in range(count)]
     print(f"The teacher and the encoder study {count} photos.", flush=True)
-    encoder = Encoder(DINO_SMALL.weights(), TAPPED_LAYERS)
-    folder = arguments.work / "patches"
+    encoder = Encoder(BUILT_IN.read_bytes())
+    folder = arguments.work / f"patches-{checksum(encoder.file).hex()[:8]}"
     studies = [cached(folder / p.key, Patches, partial(study, p, encoder)) for p in photos]
 
     features, people = joined(studies[::HELD_OUT_EVERY])
@@ -58,7 +57,7 @@ def main() -> None:
         share = found[kind].float().mean()
         print(f"Held out: {share:.1%} of {kind.sum()} {name} patches are taken for people.")
     path = arguments.work / "people.model"
-    path.write_bytes(probe.file(weights, bias, checksum(encoder.file())))
+    path.write_bytes(probe.file(weights, bias, checksum(encoder.file)))
     print(f"Wrote {path}")
 
 

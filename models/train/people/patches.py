@@ -46,9 +46,8 @@ def some(chosen: Tensor) -> Tensor:
 def study(photo: Photo, encoder: Dino) -> Patches:
     zoom = (PATCH_COUNT / photo.pixels[0].numel()) ** 0.5
     rows, columns = (round(side * zoom) for side in photo.pixels.shape[1:])
-    with torch.autocast("cpu", torch.bfloat16):
-        boxes, categories, scores = outliner().detect(photo.pixels.to(DEVICE))
-        features = encoder.encode(resized(photo.pixels, (rows * PATCH_PX, columns * PATCH_PX)))[0]
+    boxes, categories, scores = outliner().detect(photo.pixels.to(DEVICE))
+    (features,) = encoder.encode(resized(photo.pixels, (rows * PATCH_PX, columns * PATCH_PX)))
     human = torch.tensor([category == "person" for category in categories], dtype=torch.bool)
     people = cover(boxes[human & (scores > SURE_SCORE)], rows, columns, CORE)
     nobody = ~cover(boxes[human], rows, columns, (1.2, 1.1))

@@ -32,5 +32,5 @@ def export(base: Base, encoder: Encoder, heads: Heads) -> bytes:
     patches = recording.record(Node(Operation.PATCHES, 0, 0, heads.project.conv.in_channels))
     heads.eval()(recording, patches, *TAPS)
     graph = {name: base.sections[name] + data for name, data in recording.sections().items()}
-    needs = {"encoder": checksum(encoder.file())}
+    needs = {"encoder": checksum(encoder.file)}
     return write_sections("network", graph | needs | probe(base, encoder, heads))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from ..hardware import DEVICE, made_ahead
+from ..hardware import DEVICE, made_ahead, without_cudnn
 from ..photos import Photo
 from ..work import cached
 from .base import Base
@@ -37,6 +37,7 @@ class Teachers:
     def surveyor(self) -> Surveyor:
         return Surveyor()
 
+    @without_cudnn()
     def consult(self, photo: Photo) -> Truth:
         """They are not asked for what the photo's own truth says."""
         first, masks, disparity = guess(photo, self.base), None, None

@@ -95,8 +95,8 @@ def train(lessons: list[Lesson], base: Base, encoder: Dino, run: Run) -> Heads:
 
 def tune(
     lessons: list[Lesson], base: Base, encoder: Dino, heads: Heads, run: Run
-) -> tuple[dict[str, Tensor], Heads]:
-    """The encoder's new weights, and heads for them. Untrained `heads` would spoil it."""
+) -> tuple[Dino, Heads]:
+    """A new encoder, and heads for it. Untrained `heads` would spoil it."""
     backbones = Backbones(base, encoder)
     weights = backbones.encoder.weights
     layers = {name: int(name.split(".")[2]) for name in weights if name.startswith("encoder.layer")}
@@ -113,4 +113,5 @@ def tune(
     course.optimisers.append(torch.optim.AdamW(groups, weight_decay=0, fused=True))
     both = nn.ModuleList([nn.ParameterList(weights[name] for name in layers), heads])
     tuned, heads = fit(both, course, run)
-    return encoder.weights | dict(zip(layers, (p.detach() for p in tuned), strict=True)), heads
+    learned = dict(zip(layers, (parameter.detach() for parameter in tuned), strict=True))
+    return Dino(encoder.weights | learned, encoder.tapped_layers), heads
