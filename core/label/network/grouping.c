@@ -10,7 +10,7 @@
 #include "base/disjoint-sets.h"
 #include "image/distance.h"
 
-constexpr float MAX_COST = 6.8f; /* training set the odds even at a squared distance of 4 */
+constexpr float MAX_COST = 6.7f; /* training set the odds even at a squared distance of 4 */
 constexpr float BORDER_COST = 9.0f;
 constexpr float GAP_BORDER = 0.7f;     /* the chance that stands for a gap, as behind a pole */
 constexpr int LEAST_CELLS = 3;         /* of a piece */

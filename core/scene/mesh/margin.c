@@ -3,6 +3,7 @@
 /* Of a side of the photo; foliage that has less of it is whole already. */
 constexpr double MIN_CUT = 0.04;
 constexpr double MIN_WOOD = 0.04;  /* of the photo; less would repeat as a pattern */
+constexpr double WOOD_WIDTH = 0.3; /* of the photo; less is one tree or rock, if no backdrop */
 constexpr double LEAF_GAP = 0.012; /* diagonals */
 /* Of its height at the frame, which it must keep across the margin. */
 constexpr double FULL_MARGIN = 0.6;
@@ -32,7 +33,10 @@ static gboolean is_cut_by(const PopupSight *sight, int piece, PopupBox side) {
 PopupBox popup_margin_widen(const PopupSight *sight, int piece, PopupBox frame) {
   const PopupBox canvas = popup_canvas_box(&sight->layout->level);
   const int width = sight->owners->width, height = sight->owners->height;
-  if (!popup_kind_is_texture(sight->cutout->pieces[piece].kind))
+  PopupKind kind = sight->cutout->pieces[piece].kind;
+  gboolean is_single = sight->boxes[piece].right - sight->boxes[piece].left < WOOD_WIDTH * width &&
+                       frame.right - frame.left < width;
+  if (!popup_kind_is_texture(kind) || (popup_kind_is_upright(kind) && is_single))
     return frame;
   return (PopupBox){
       is_cut_by(sight, piece, (PopupBox){0, 0, 1, height}) ? canvas.left : frame.left,

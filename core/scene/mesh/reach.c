@@ -11,6 +11,7 @@ constexpr float DOWNWARD_COST = 1.0f;
 /* A piece goes on by these parts of its own size. An object does so like a background if hardly any
  * of its outline is in front of something, and like a thing from this share on. */
 constexpr double BACKGROUND_REACH = 1.2;
+constexpr double LAND_REACH = 4.0; /* for woods and hills, whose fill does not show */
 constexpr double THING_REACH = 0.12;
 constexpr double EXPOSED_OUTLINE = 0.4;
 /* Posts and twigs have nothing to fill with, so a size is at most this many times the area over
@@ -89,6 +90,8 @@ static double find_length(const PopupSight *sight, int piece, Outline outline) {
   double exposure = outline.exposed / outline.length;
   double thing = kind == POPUP_KIND_OBJECT ? MIN(exposure / EXPOSED_OUTLINE, 1) : 0;
   double size = MIN(sqrt(sight->areas[piece]), THICKNESSES * sight->areas[piece] / outline.length);
+  if (popup_kind_is_texture(kind))
+    return size * LAND_REACH;
   return size * BACKGROUND_REACH * pow(THING_REACH / BACKGROUND_REACH, thing);
 }
 

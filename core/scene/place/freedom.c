@@ -18,7 +18,13 @@ constexpr double POST_WIDTH = 0.03;
 /* Outdoors, only a wall that is lower than this part of the photo may slope, as steps do. A roof on
  * another wall may be twice as high. */
 constexpr double STEPS_HEIGHT = 0.1;
+constexpr double STEPS_ASPECT = 0.25; /* and it is lower than this part of its width */
 constexpr double BUILDING_FIRMNESS = 300.0;
+
+/* Outdoors, the network's depth grows towards the top of most things. Land that is twice this high
+ * for its width is such a thing, and no slope. */
+constexpr double OUTDOOR_FIRMNESS = 25.0;
+constexpr double ROCK_ASPECT = 0.4;
 
 static double find_figure(const PopupCutout *cutout, const PopupPiece *piece) {
   double height = piece->box.bottom - piece->box.top, width = piece->area / height;
@@ -32,8 +38,14 @@ static double find_building(const PopupCutout *cutout, const PopupPiece *piece) 
   for (guint i = 0; i < piece->feet->len; i++)
     on_walls +=
         cutout->pieces[g_array_index(piece->feet, PopupFoot, i).below].kind == POPUP_KIND_WALL;
-  double height = piece->area / columns / cutout->level.height / (1 + on_walls / columns);
-  return (1 - cutout->indoors) * CLAMP(2 * (height / STEPS_HEIGHT - 1), 0, 1);
+  double highest =
+      MIN(STEPS_HEIGHT * cutout->level.height * (1 + on_walls / columns), STEPS_ASPECT * columns);
+  return (1 - cutout->indoors) * CLAMP(2 * (piece->area / columns / highest - 1), 0, 1);
+}
+
+static double find_rock(const PopupPiece *piece) {
+  double width = piece->box.right - piece->box.left;
+  return CLAMP(piece->area / (width * width) / ROCK_ASPECT - 1, 0, 1);
 }
 
 static double mix(double a, double b, double share) {
@@ -45,6 +57,13 @@ PopupFreedom popup_freedom_of(const PopupSolver *solver, const PopupPiece *piece
   if (piece->kind == POPUP_KIND_WALL) {
     own.firmness = mix(own.firmness, BUILDING_FIRMNESS, find_building(solver->cutout, piece));
     own.lean *= solver->looseness;
+  }
+  if (piece->kind == POPUP_KIND_OBJECT)
+    own.firmness = mix(own.firmness, OUTDOOR_FIRMNESS, 1 - solver->cutout->indoors);
+  if (piece->kind == POPUP_KIND_TERRAIN) {
+    double rock = find_rock(piece);
+    own.lean = mix(own.lean, FREEDOMS[POPUP_KIND_OBJECT].lean, rock);
+    own.firmness = mix(own.firmness, OUTDOOR_FIRMNESS, rock);
   }
   double figure = find_figure(solver->cutout, piece);
   return (PopupFreedom){mix(own.lean, FIGURE.lean, figure), mix(own.turn, FIGURE.turn, figure),

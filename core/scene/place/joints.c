@@ -5,7 +5,7 @@
 constexpr double MEETING_WEIGHT = 35.0;
 constexpr double PARTS_WEIGHT = 100.0; /* between objects, which are then likely parts of one */
 constexpr double SIDE_PARTS_WEIGHT = 40.0;
-constexpr double FITTING_WEIGHT = 200.0; /* between a building and what stands on its roof */
+constexpr double FITTING_WEIGHT = 700.0; /* between a building and what stands on its roof */
 constexpr double HIDING_WEIGHT = 220.0;
 constexpr double SEAM_WEIGHT = 3000.0; /* between level ground and its slope */
 
@@ -29,7 +29,8 @@ constexpr double UNSEEN_WEIGHT = 10.0;
 static double find_fitting(const PopupCutout *cutout, const PopupBorder *border) {
   const PopupPiece *upper = &cutout->pieces[border->pieces[0]],
                    *lower = &cutout->pieces[border->pieces[1]];
-  if (!border->stacked || border->lead > SURE_LEAD || upper->kind != POPUP_KIND_WALL ||
+  double most_lead = upper->kind == POPUP_KIND_WALL ? SURE_LEAD : 0;
+  if (!border->stacked || border->lead > most_lead || popup_kind_is_texture(upper->kind) ||
       lower->kind != POPUP_KIND_WALL || upper->from < lower->from || upper->to > lower->to)
     return 0;
   return (1 - cutout->indoors) / (1 + pow(upper->area / (FITTING_SHARE * lower->area), 2));

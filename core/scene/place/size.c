@@ -14,8 +14,9 @@ constexpr double SQUAT_SPREAD = 0.7;
 constexpr double STATURE = 1.75; /* with shoes and hats */
 constexpr double STATURE_SPREAD = 0.08;
 constexpr double TALLEST = 1.95;
-constexpr double TALLEST_SPREAD = 0.16;
-constexpr double EYE_LEVEL_SPREAD = 0.5;
+constexpr double TALLEST_SPREAD = 0.1;
+constexpr double EYE_LEVEL_SPREAD = 0.04;
+constexpr double EYE_LEVEL_WEIGHT = 0.17;
 
 /* Spreads; beyond that a figure pulls no harder, so most people win. */
 constexpr double TOLERANCE = 1.4;
@@ -27,7 +28,7 @@ constexpr double FRAME_REACH = 0.05;
 
 constexpr double RIM = 0.017;        /* diagonals, by which a piece is higher than its figure */
 constexpr double MISSING_PART = 0.6; /* of a figure's height; a smaller one matters less */
-constexpr double HALF_WEIGHT_HEIGHT = 0.1; /* of the photo; a small figure is measured less well */
+constexpr double HALF_WEIGHT_HEIGHT = 0.12; /* of the photo; a small figure is measured less well */
 
 /* Huber's loss, rounded. Under Cauchy's, a figure is either believed or overruled, and a slight
  * change in the photo could make the whole scale jump. */
@@ -90,7 +91,8 @@ static Measure measure_figure(const PopupCutout *cutout, int piece) {
                  pow(CUT_SHARE, cut),
       .stature = blend(SQUAT_STATURE, STATURE, whole),
       .spread = blend(SQUAT_SPREAD, STATURE_SPREAD, whole),
-      .weight = figure->person * shown * shown * rows / (rows + HALF_WEIGHT_HEIGHT * level->height),
+      .weight =
+          figure->person * shown * shown / (1 + pow(HALF_WEIGHT_HEIGHT * level->height / rows, 3)),
       .alone = 1 - share_continued(cutout, piece),
   };
 }
@@ -132,5 +134,5 @@ void popup_weigh_camera_height(PopupSolver *solver) {
     return;
   PopupDual unusual = {.value = log(solver->layout->camera_height / POPUP_DEFAULT_CAMERA_HEIGHT)};
   popup_dual_depend(&unusual, solver->height, 1);
-  popup_solver_insist(solver, &unusual, EYE_LEVEL_SPREAD, 1);
+  weigh(solver, &unusual, EYE_LEVEL_SPREAD, EYE_LEVEL_WEIGHT);
 }
