@@ -124,6 +124,16 @@ static gboolean continue_foliage(const Side *side, int gap) {
   return covered > SOLID_MARGIN * spanned;
 }
 
+/* What hides a wood's foot ends at the frame, and would leave its margin hanging in the air. */
+static void let_down(const Side *side) {
+  int lowest = side->lines - 1;
+  while (lowest > 0 && !side->edge[lowest * side->along + side->width * side->outward])
+    lowest--;
+  for (int line = lowest; line < side->lines; line++)
+    for (int i = 1; i <= side->width; i++)
+      side->edge[line * side->along + i * side->outward] = TRUE;
+}
+
 static gboolean cover_side(const Side *side, const PopupSight *sight, int piece) {
   if (side->width <= 0 || side->lines <= 0)
     return FALSE;
@@ -151,7 +161,10 @@ void popup_margin_cover(PopupExtent *extent, const PopupSight *sight) {
                          covered->width, MIN(frame.bottom - in.bottom, height)}};
   for (gsize i = 0; i < G_N_ELEMENTS(sides); i++) {
     gboolean full = cover_side(&sides[i], sight, extent->piece);
-    if (i < G_N_ELEMENTS(extent->repeats))
-      extent->repeats[i] = full;
+    if (i >= G_N_ELEMENTS(extent->repeats))
+      continue;
+    extent->repeats[i] = full;
+    if (full && popup_sight_floor(sight, extent->piece))
+      let_down(&sides[i]);
   }
 }

@@ -3,7 +3,7 @@
 static const PopupFreedom FREEDOMS[POPUP_KIND_COUNT] = {
     [POPUP_KIND_SLOPE] = {10, 1, 0.5, 1, 0.7},
     [POPUP_KIND_WALL] = {0.05, 1.5, 0.08, 0.7, 0.7},
-    [POPUP_KIND_VEGETATION] = {0.15, 0.7, 0.25, 12, 0.7},
+    [POPUP_KIND_VEGETATION] = {0.15, 0.7, 0.25, 30, 0.7},
     [POPUP_KIND_TERRAIN] = {1.5, 1, 0.25, 1, 0.7},
     [POPUP_KIND_OBJECT] = {0.12, 0.6, 0.08, 6, 0.7}};
 

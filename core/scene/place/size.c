@@ -13,10 +13,13 @@ constexpr double SQUAT_STATURE = 1.15;
 constexpr double SQUAT_SPREAD = 0.7;
 constexpr double STATURE = 1.75; /* with shoes and hats */
 constexpr double STATURE_SPREAD = 0.08;
-constexpr double TALLEST = 1.95;
+constexpr double TALLEST = 1.92;
 constexpr double TALLEST_SPREAD = 0.1;
-constexpr double EYE_LEVEL_SPREAD = 0.04;
-constexpr double EYE_LEVEL_WEIGHT = 0.17;
+
+/* Most cameras are close to eye level, so doubtful figures change nothing. Few are far from it. */
+constexpr double EYE_LEVEL_SPREAD = 0.05;
+constexpr double EYE_LEVEL_WEIGHT = 0.15;
+constexpr double CAMERA_SPREAD = 0.5;
 
 /* Spreads; beyond that a figure pulls no harder, so most people win. */
 constexpr double TOLERANCE = 1.4;
@@ -135,4 +138,5 @@ void popup_weigh_camera_height(PopupSolver *solver) {
   PopupDual unusual = {.value = log(solver->layout->camera_height / POPUP_DEFAULT_CAMERA_HEIGHT)};
   popup_dual_depend(&unusual, solver->height, 1);
   weigh(solver, &unusual, EYE_LEVEL_SPREAD, EYE_LEVEL_WEIGHT);
+  popup_solver_insist(solver, &unusual, CAMERA_SPREAD, 1);
 }
