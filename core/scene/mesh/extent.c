@@ -82,12 +82,17 @@ static PopupBox square_around(int x, int y, int radius, const PopupImage *image)
   return popup_box_grow((PopupBox){x, y, x + 1, y + 1}, radius, popup_image_box(image));
 }
 
-static void underlap(PopupExtent *extent, const PopupSight *sight, int x, int y, int radius) {
+/* Where the two are at one depth, either may show, so both need the photo's colours. */
+static void underlap(PopupExtent *extent, const PopupSight *sight, int x, int y, int radius,
+                     gboolean may_show) {
   PopupBox box = square_around(x, y, radius, sight->owners);
   for (int v = box.top; v < box.bottom; v++)
-    for (int u = box.left; u < box.right; u++)
-      *popup_extent_at(extent, extent->covered, u, v) |=
-          *popup_image_at(sight->owners, u, v) != POPUP_PIECE_NONE;
+    for (int u = box.left; u < box.right; u++) {
+      int owner = *popup_image_at(sight->owners, u, v);
+      *popup_extent_at(extent, extent->covered, u, v) |= owner != POPUP_PIECE_NONE;
+      if (may_show && owner == *popup_image_at(sight->owners, x, y))
+        *popup_extent_at(extent, extent->sources, u, v) = POPUP_BORROWED;
+    }
 }
 
 static void mark_fringe(PopupExtent *extent, const PopupSight *sight, int x, int y) {
@@ -121,7 +126,7 @@ static void meet_neighbour(PopupExtent *extent, const PopupSight *sight, int x, 
                                  popup_layout_nearness(sight->layout, owner, point);
   gboolean hides = piece == POPUP_PIECE_SKY || lead > same || is_object_on(sight, owner, piece);
   if (lead > -same)
-    underlap(extent, sight, x, y, owner != popup_sight_floor(sight, piece));
+    underlap(extent, sight, x, y, owner != popup_sight_floor(sight, piece), !hides);
   /* An outline may stray this far, and a rim of anything but sky is hard to see. */
   if (fill && hides)
     mark_fringe(extent, sight, x, y);

@@ -15,5 +15,5 @@ double popup_person_judge(const PopupCutout *cutout, const PopupPiece *piece) {
     shares += site->share;
   }
   double rise = CLAMP((sum / shares - NOBODY) / (SOMEBODY - NOBODY), 0, 1);
-  return rise * rise * rise; /* even a slight chance moves the scale far */
+  return rise * rise; /* a fair chance already moves the scale far */
 }
