@@ -3,7 +3,7 @@
 /* Of a side of the photo; foliage that has less of it is whole already. */
 constexpr double MIN_CUT = 0.04;
 constexpr double MIN_WOOD = 0.04;  /* of the photo; less would repeat as a pattern */
-constexpr double WOOD_WIDTH = 0.3; /* of the photo; less is one tree or rock, if no backdrop */
+constexpr double WOOD_WIDTH = 0.3; /* of the photo; under a sky, less is one tree or rock */
 constexpr double LEAF_GAP = 0.012; /* diagonals */
 /* Of its height at the frame, which it must keep across the margin. */
 constexpr double FULL_MARGIN = 0.6;
@@ -34,8 +34,8 @@ PopupBox popup_margin_widen(const PopupSight *sight, int piece, PopupBox frame) 
   const PopupBox canvas = popup_canvas_box(&sight->layout->level);
   const int width = sight->owners->width, height = sight->owners->height;
   PopupKind kind = sight->cutout->pieces[piece].kind;
-  gboolean is_single = sight->boxes[piece].right - sight->boxes[piece].left < WOOD_WIDTH * width &&
-                       frame.right - frame.left < width;
+  const PopupBox own = sight->boxes[piece];
+  gboolean is_single = sight->areas[POPUP_PIECE_SKY] && own.right - own.left < WOOD_WIDTH * width;
   if (!popup_kind_is_texture(kind) || (popup_kind_is_upright(kind) && is_single))
     return frame;
   return (PopupBox){

@@ -14,6 +14,7 @@ constexpr double BACKGROUND_REACH = 1.2;
 constexpr double LAND_REACH = 4.0; /* for woods and hills, whose fill does not show */
 constexpr double THING_REACH = 0.12;
 constexpr double EXPOSED_OUTLINE = 0.4;
+constexpr double FURNITURE = 0.85; /* how much a table or a plate is a background even so */
 /* Posts and twigs have nothing to fill with, so a size is at most this many times the area over
  * the outline. */
 constexpr double THICKNESSES = 3.0;
@@ -89,6 +90,7 @@ static double find_length(const PopupSight *sight, int piece, Outline outline) {
     return sight->layout->level.diagonal * UPWARD_COST;
   double exposure = outline.exposed / outline.length;
   double thing = kind == POPUP_KIND_OBJECT ? MIN(exposure / EXPOSED_OUTLINE, 1) : 0;
+  thing *= 1 - FURNITURE * sight->cutout->indoors * (1 - sight->cutout->pieces[piece].person);
   double size = MIN(sqrt(sight->areas[piece]), THICKNESSES * sight->areas[piece] / outline.length);
   if (popup_kind_is_texture(kind))
     return size * LAND_REACH;

@@ -30,7 +30,7 @@ static double find_figure(const PopupCutout *cutout, const PopupPiece *piece) {
   double height = piece->box.bottom - piece->box.top, width = piece->area / height;
   double slender = CLAMP((height / width - STOUT) / (SLENDER - STOUT), 0, 1);
   double narrow = CLAMP(2 - width / (POST_WIDTH * cutout->level.width), 0, 1);
-  return piece->kind == POPUP_KIND_OBJECT ? slender : slender * narrow;
+  return piece->kind == POPUP_KIND_WALL ? slender * narrow : slender;
 }
 
 static double find_building(const PopupCutout *cutout, const PopupPiece *piece) {

@@ -14,6 +14,7 @@ constexpr double HIDING_SPREAD = 0.04;
 constexpr double SURE_LEAD = 1.0;     /* the log odds from which two pieces are unlikely to meet */
 constexpr double CARRIED_DOUBT = 2.5; /* times that, outdoors, for an object over another */
 constexpr double FITTING_SHARE = 0.1; /* of its building's area */
+constexpr double MAX_OVERHANG = 0.15; /* of its own width */
 
 /* The least gap behind an object, and behind anything else, as a logarithm. */
 constexpr double OBJECT_GAP = 0.11;
@@ -29,9 +30,10 @@ constexpr double UNSEEN_WEIGHT = 10.0;
 static double find_fitting(const PopupCutout *cutout, const PopupBorder *border) {
   const PopupPiece *upper = &cutout->pieces[border->pieces[0]],
                    *lower = &cutout->pieces[border->pieces[1]];
+  double overhang = fmax(lower->from - upper->from, upper->to - lower->to);
   double most_lead = upper->kind == POPUP_KIND_WALL ? SURE_LEAD : 0;
   if (!border->stacked || border->lead > most_lead || popup_kind_is_texture(upper->kind) ||
-      lower->kind != POPUP_KIND_WALL || upper->from < lower->from || upper->to > lower->to)
+      lower->kind != POPUP_KIND_WALL || overhang > MAX_OVERHANG * (upper->to - upper->from))
     return 0;
   return (1 - cutout->indoors) / (1 + pow(upper->area / (FITTING_SHARE * lower->area), 2));
 }
