@@ -1,4 +1,4 @@
-/* The frozen encoder: a vision transformer laid out as DINOv2 is (Oquab et al., 2023). Its matrices
+/* The encoder: a vision transformer laid out as DINOv2 is (Oquab et al., 2023). Its matrices
  * are bytes, and each token is rounded to bytes before it meets one. Its file has three sections:
  *
  *   shape     PopupTransformerShape

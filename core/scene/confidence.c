@@ -11,13 +11,13 @@ constexpr double DRAWING_DOUBT = 1.0;
 
 constexpr double MAX_STEP = 1.0; /* a logarithm of depth */
 
-constexpr double BEST_ODDS = 2.2;
-constexpr double WITHOUT_NETWORK = 1.0; /* log odds */
+constexpr double BEST_ODDS = 2.5;
+constexpr double WITHOUT_NETWORK = 1.3; /* log odds */
 
 static const double COSTS[POPUP_DOUBT_COUNT] = {[POPUP_DOUBT_LABELS] = 5,
                                                 [POPUP_DOUBT_HORIZON] = 0.1,
                                                 [POPUP_DOUBT_DEPTH] = 1.9,
-                                                [POPUP_DOUBT_CLUTTER] = 0.7};
+                                                [POPUP_DOUBT_CLUTTER] = 0.55};
 
 /* The mean chance that a pixel's class is wrong. One that the user changed is right. */
 static double doubt_labels(const PopupSceneInput *input) {

@@ -44,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--first-stage", type=Path, metavar="MODEL", help="keep this model's, and train the heads")
     add("--steps", type=int, default=STEPS, help="of the first stage")
     add("--head-steps", type=int, default=HEAD_STEPS)
-    add("--new-encoder", action="store_true", help="for a build of your own; it needs a GPU")
+    add("--new-encoder", action="store_true", help="tune one too, for a build of your own")
     add("--workers", type=int, default=0, help="processes that study photos and draw batches")
     add("--seed", type=int, default=0)
     return parser.parse_args()

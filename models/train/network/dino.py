@@ -1,4 +1,4 @@
-"""Frozen DINOv2 features (Oquab et al., 2023), one vector for each patch of a photo."""
+"""DINOv2 features (Oquab et al., 2023), one vector for each patch of a photo."""
 
 import torch
 from torch import Tensor

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from ..dino import PATCH_PX, Dino
 from ..fitting import Course, Run, fit
-from ..hardware import DEVICE, low_precision
+from ..hardware import DEVICE, ON_GPU, low_precision
 from ..photos import OBJECT, normalise
 from ..student import Computation
 from . import losses
@@ -18,7 +18,7 @@ from .heads import BORDER, FRONT, LOG_DEPTH, Heads, with_places
 from .muon import Muon
 from .study import Lesson
 
-BATCH = 24
+BATCH = 24 if ON_GPU else 6
 RATE = 2e-3
 TUNING_RATE = 5e-4  # of the heads, once the encoder learns too
 ENCODER_RATE = 4e-5  # of its last layer
