@@ -7,7 +7,9 @@
 #include "label/labelling.h"
 
 constexpr int REACH = 3; /* pixels of the analysis, by which labels may outgrow its pieces */
-constexpr int DOUBTED_OBJECT = 32; /* a likelihood; only a stroke makes an object of less */
+/* Likelihoods; only a stroke makes an object of less, in an object's piece and in any other. */
+constexpr int DOUBTED_OBJECT = 32;
+constexpr int UNSEEN_OBJECT = 100;
 /* Of the photo; a smaller region joins a piece that it touches. */
 constexpr double LEAST_ATTACHED = 2e-3;
 /* A smaller one joins the nearest piece, as twigs do their tree. */
@@ -34,13 +36,24 @@ static PopupImage *enlarge_relief(const PopupImage *pieces, const PopupImage *ph
   return popup_enlarge_numbers(between, small, photo);
 }
 
+static void find_least_objects(const PopupAnalysis *analysis, int least[POPUP_PIECE_LIMIT]) {
+  const PopupImage *pieces = analysis->relief.pieces;
+  int votes[POPUP_PIECE_LIMIT] = {};
+  for (gsize i = 0; i < popup_image_area(pieces); i++)
+    votes[pieces->pixels[i]] +=
+        analysis->likelihoods->pixels[i * POPUP_LABEL_COUNT + POPUP_LABEL_OBJECT] - UNSEEN_OBJECT;
+  for (int piece = 0; piece < POPUP_PIECE_LIMIT; piece++)
+    least[piece] = votes[piece] > 0 ? DOUBTED_OBJECT : UNSEEN_OBJECT;
+}
+
 /* Numbers the upright pixels that the network has a piece for, and returns the next number. */
 static int take_from_relief(PopupImage *map, const PopupImage *photo, const PopupAnalysis *analysis,
                             const PopupImage *labels) {
   g_autoptr(PopupImage) found = enlarge_relief(analysis->relief.pieces, photo);
   const PopupImage *likelihoods = analysis->likelihoods;
   guint8 numbers[POPUP_PIECE_LIMIT] = {};
-  int next = POPUP_PIECE_FIRST_UPRIGHT;
+  int next = POPUP_PIECE_FIRST_UPRIGHT, least[POPUP_PIECE_LIMIT];
+  find_least_objects(analysis, least);
   for (int y = 0, i = 0; y < map->height; y++)
     for (int x = 0; x < map->width; x++, i++) {
       guint8 piece = found->pixels[i];
@@ -48,7 +61,7 @@ static int take_from_relief(PopupImage *map, const PopupImage *photo, const Popu
           (labels->pixels[i] == POPUP_LABEL_OBJECT &&
            popup_image_at(likelihoods, x * likelihoods->width / map->width,
                           y * likelihoods->height / map->height)[POPUP_LABEL_OBJECT] <
-               DOUBTED_OBJECT))
+               least[piece]))
         continue;
       if (!numbers[piece] && next < NUMBERS)
         numbers[piece] = (guint8)next++;

@@ -11,7 +11,8 @@ constexpr double NEARNESS_POWER = 0.7;
 constexpr double FRAME_COST = 2.0;
 /* An object with this share of the best prominence belongs to the subject. */
 constexpr double COMPANY = 0.4;
-constexpr double ENCLOSED = 0.7; /* of a piece's outline */
+constexpr double ENCLOSED = 0.7;   /* of a piece's outline */
+constexpr double WING_STEP = 0.35; /* a logarithm of depth */
 
 static const double KIND_WEIGHTS[POPUP_LABEL_COUNT] = {[POPUP_LABEL_OBJECT] = 1,
                                                        [POPUP_LABEL_VERTICAL] = 0.1,
@@ -19,16 +20,35 @@ static const double KIND_WEIGHTS[POPUP_LABEL_COUNT] = {[POPUP_LABEL_OBJECT] = 1,
                                                        [POPUP_LABEL_VEGETATION] = 0.04,
                                                        [POPUP_LABEL_TERRAIN] = 0.04};
 
-static double nearness_at(const PopupImage *depth, PopupPoint point) {
+/* Its logarithm, from the nearest thing. */
+static double depth_at(const PopupImage *depth, PopupPoint point) {
   if (!depth)
-    return 1;
-  guint8 level =
-      *popup_image_at(depth, (int)(point.x * depth->width), (int)(point.y * depth->height));
-  return exp(-NEARNESS_POWER * level / POPUP_RELIEF_DEPTH_STEPS);
+    return 0;
+  return *popup_image_at(depth, (int)(point.x * depth->width), (int)(point.y * depth->height)) /
+         POPUP_RELIEF_DEPTH_STEPS;
 }
 
 static PopupPoint sample_at(int x, int y) {
   return (PopupPoint){(x + 0.5) / SAMPLES, (y + 0.5) / SAMPLES};
+}
+
+/* The network may part a building into towers and wings. They are beside it, at about its depth. */
+static void add_wings(const PopupPieces *pieces, const PopupImage *depth, int building,
+                      gboolean chosen[POPUP_PIECE_LIMIT]) {
+  double depths[POPUP_PIECE_LIMIT] = {}, areas[POPUP_PIECE_LIMIT] = {};
+  gboolean beside[POPUP_PIECE_LIMIT] = {};
+  for (int y = 0; y < SAMPLES; y++)
+    for (int x = 0; x < SAMPLES; x++) {
+      guint8 piece = popup_pieces_at(pieces, sample_at(x, y));
+      depths[piece] += depth_at(depth, sample_at(x, y));
+      areas[piece]++;
+      beside[piece] |= popup_pieces_at(pieces, sample_at(x - 1, y)) == building ||
+                       popup_pieces_at(pieces, sample_at(x + 1, y)) == building;
+    }
+  for (int piece = POPUP_PIECE_FIRST_UPRIGHT; piece < POPUP_PIECE_LIMIT; piece++)
+    chosen[piece] |=
+        beside[piece] && pieces->kinds[piece] == POPUP_LABEL_STRUCTURE &&
+        fabs(depths[piece] / areas[piece] - depths[building] / areas[building]) < WING_STEP;
 }
 
 /* A statue on a facade or a bag in someone's arms would leave a hole. */
@@ -58,7 +78,8 @@ gboolean popup_pieces_choose_subject(const PopupPieces *pieces, const PopupRelie
       PopupPoint point = sample_at(x, y);
       double off_middle = popup_point_distance(point, (PopupPoint){0.5, 0.5}) / MIDDLE_SPREAD;
       guint8 piece = popup_pieces_at(pieces, point);
-      prominences[piece] += exp(-off_middle * off_middle / 2) * nearness_at(relief->depth, point);
+      prominences[piece] +=
+          exp(-off_middle * off_middle / 2) * exp(-NEARNESS_POWER * depth_at(relief->depth, point));
       framed[piece] += (double)(x == 0 || x == SAMPLES - 1 || y == 0) / SAMPLES;
     }
   int best = POPUP_PIECE_NONE;
@@ -72,6 +93,8 @@ gboolean popup_pieces_choose_subject(const PopupPieces *pieces, const PopupRelie
     chosen[piece] = piece == best || (pieces->kinds[piece] == POPUP_LABEL_OBJECT &&
                                       pieces->kinds[best] == POPUP_LABEL_OBJECT &&
                                       prominences[piece] > COMPANY * prominences[best]);
+  if (relief->depth && pieces->kinds[best] == POPUP_LABEL_STRUCTURE)
+    add_wings(pieces, relief->depth, best, chosen);
   add_enclosed(pieces, chosen);
   return TRUE;
 }

@@ -56,6 +56,30 @@ static void test_nothing_is_left_behind_an_object(void) {
   g_assert_cmpfloat(wall_error / wall_pixels, <, 8);
 }
 
+static void test_furniture_goes_on_behind_what_is_before_it(void) {
+  const Panel room[] = {{-30, -6, 30, -6, 20, POPUP_LABEL_STRUCTURE},
+                        {-1, -4.5, 1, -4.5, 1.8, POPUP_LABEL_OBJECT},
+                        {-0.3, -3.8, 0.3, -3.8, 0.6, POPUP_LABEL_OBJECT, .base = 0.7}};
+  g_autoptr(Synthetic) truth = synthetic_new(room, 3, WIDTH, HEIGHT, HORIZON, 60);
+  synthetic_add_relief(truth, 1);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  g_ptr_array_remove(scene->meshes, (gpointer)nearest_object(scene));
+  g_assert_cmpfloat(scene_depth_at(scene, synthetic_project(truth, 0, 1, -3.8)), <, 5);
+}
+
+static void test_wood_beyond_the_frame_stands_on_the_ground(void) {
+  const Panel crowns = {-40, -20, 40, -20, 6, POPUP_LABEL_VEGETATION, .base = 3};
+  g_autoptr(Synthetic) truth = synthetic_new(&crowns, 1, WIDTH, HEIGHT, HORIZON, 60);
+  synthetic_add_relief(truth, 1);
+  g_autoptr(PopupScene) scene = synthetic_build(truth);
+  PopupCamera wider = scene->camera;
+  wider.half_width *= 1.4;
+  g_autofree float *inverse = popup_render_inverse_depth(scene, &wider, WIDTH, HEIGHT);
+  const int row = (int)(synthetic_project(truth, -14, 2.3, -20).y * HEIGHT);
+  g_assert_cmpfloat(inverse[row * WIDTH + WIDTH / 2], ==, 0);
+  g_assert_cmpfloat_with_epsilon(1 / inverse[row * WIDTH + WIDTH / 20], 20, 5);
+}
+
 static double share_covered(const PopupScene *scene, PopupView view) {
   PopupCamera camera = popup_view_get_camera(&view, scene, 0);
   g_autoptr(PopupImage) seen = popup_render(scene, &camera, WIDTH, HEIGHT, POPUP_RENDER_FAST);
@@ -194,6 +218,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/objects/own-foot", test_object_stands_on_its_own_foot);
   g_test_add_func("/objects/no-ghost", test_nothing_is_left_behind_an_object);
+  g_test_add_func("/objects/furniture", test_furniture_goes_on_behind_what_is_before_it);
+  g_test_add_func("/objects/wood-beyond", test_wood_beyond_the_frame_stands_on_the_ground);
   g_test_add_func("/objects/no-hole", test_moved_camera_sees_no_hole);
   g_test_add_func("/objects/crown", test_crown_stays_with_its_trunk);
   g_test_add_func("/objects/cut-off", test_subject_cut_off_by_the_frame_stands_upright);
