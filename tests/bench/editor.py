@@ -36,12 +36,17 @@ def drag(desktop, points, pause):
     return pressed, time.monotonic()
 
 
+def paint(desktop, editor, label):
+    """Always in the same place. Returns when the button came up."""
+    x, y = CANVAS_MIDDLE[0] - 90, CANVAS_MIDDLE[1] + 90
+    editor.press(label)
+    desktop.keys("GIMP$", "n")
+    return drag(desktop, [(x + 2 * step, y) for step in range(20)], 0.01)[1]
+
+
 def time_stroke(desktop, editor, number):
     """Seconds to the labels and to the preview. Each stroke covers the last, to change them."""
-    x, y = CANVAS_MIDDLE[0] - 90, CANVAS_MIDDLE[1] + 90
-    editor.press("object" if number % 2 else "sky")
-    desktop.keys("GIMP$", "n")
-    _, released = drag(desktop, [(x + 2 * step, y) for step in range(20)], 0.01)
+    released = paint(desktop, editor, "object" if number % 2 else "sky")
     labelled = wait_for(
         lambda: max([0, *editor.label_updates()]) > released and editor.label_updates()[-1]
     )
@@ -86,6 +91,7 @@ def measure(desktop, photo, folder, repeats):
     display = desktop.gimp.gimp_display_new(canvas.image)
     (desktop.gimp.profile / "photo-popup-editor.ini").unlink(missing_ok=True)
     with closing(EditorWindow(desktop)) as editor:
+        wait_for_preview(editor, paint(desktop, editor, "object"))  # the place may be sky
         strokes = [time_stroke(desktop, editor, number) for number in range(repeats)]
         resize_view(desktop, editor)
         dragged = time_drag(desktop, editor, canvas.guides()[0] / canvas.get_height())
