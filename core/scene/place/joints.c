@@ -25,8 +25,7 @@ constexpr double USUAL_GAP = 0.3;
 constexpr double USUAL_SPREAD = 0.3;
 constexpr double UNSEEN_WEIGHT = 10.0;
 
-/* From 0 to 1, how much the upper piece is like a chimney or a mast on the lower.
- */
+/* From 0 to 1, how much the upper piece is like a chimney or a mast on the lower. */
 static double find_fitting(const PopupCutout *cutout, const PopupBorder *border) {
   const PopupPiece *upper = &cutout->pieces[border->pieces[0]],
                    *lower = &cutout->pieces[border->pieces[1]];

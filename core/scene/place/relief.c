@@ -3,8 +3,7 @@
 /* The share of the network's relief that is kept. */
 constexpr double LAND_GAIN = 0.8;
 constexpr double OBJECT_GAIN = 0.7;
-constexpr double OUTDOOR_GAIN =
-    0.25; /* of those; there the network has learned only from another */
+constexpr double OUTDOOR_GAIN = 0.25; /* of those; there no measured depth taught it */
 /* Of the photo; the relief of a smaller piece is mostly blur. */
 constexpr double SMALL_PIECE = 0.03;
 constexpr double MAX_RELIEF = 0.25; /* a logarithm */
