@@ -8,7 +8,7 @@ import torch
 from . import export, training
 from .dino import Dino
 from .fitting import Run
-from .model_file import checksum, read_sections
+from .model_file import read_sections
 from .photos import Photo, read_folder
 from .pretrained import DINO_SMALL
 from .teacher import Lesson, Teacher, features_of
@@ -78,7 +78,7 @@ def main() -> None:
         (work / "encoder.model").write_bytes(encoder.file)
     else:
         encoder = Encoder(BUILT_IN.read_bytes())
-        run = Run(steps, seed, folder / f"{stem}-{checksum(encoder.file).hex()[:8]}.pt", workers)
+        run = Run(steps, seed, folder / f"{stem}-{encoder.fingerprint}.pt", workers)
         heads = head_training.train(lessons, base, encoder, run)
     (work / "network.model").write_bytes(head_export.export(base, encoder, heads))
     print(f"Wrote {work / 'network.model'}")

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -38,6 +39,11 @@ class Course[Batch]:
     find_losses: Callable[[Batch, float], dict[str, Tensor]]
     optimisers: list[torch.optim.Optimizer]
 
+    @property
+    def groups(self) -> list[dict[str, Any]]:
+        """Not kept, since loading a checkpoint replaces them."""
+        return [group for optimiser in self.optimisers for group in optimiser.param_groups]
+
 
 def rate_factor(step: int, steps: int) -> float:
     """Up, level for the first 40% of the steps, then straight down."""
@@ -52,7 +58,7 @@ def fit[Model: nn.Module, Batch](model: Model, course: Course[Batch], run: Run) 
     """Goes on from the run's checkpoint if it exists, to the same result as without a break."""
     average = copy.deepcopy(model)
     parts = [model, average, *course.optimisers]
-    rates = [group["lr"] for optimiser in course.optimisers for group in optimiser.param_groups]
+    rates = [group["lr"] for group in course.groups]
     first = 0
     if run.checkpoint.exists():
         first, states = torch.load(run.checkpoint, "cpu")
@@ -63,7 +69,6 @@ def fit[Model: nn.Module, Batch](model: Model, course: Course[Batch], run: Run) 
         run.reseed(f"{step}")
         return course.draw(step / run.steps)
 
-    groups = [group for optimiser in course.optimisers for group in optimiser.param_groups]
     means, latest = floats_of(average), floats_of(model)
     recent = []
     for step, batch in enumerate(made_ahead(draw, range(first, run.steps), run.workers), first):
@@ -72,7 +77,7 @@ def fit[Model: nn.Module, Batch](model: Model, course: Course[Batch], run: Run) 
         terms = torch.stack(list(losses.values()))
         model.zero_grad()
         terms.sum().backward()
-        for group, rate in zip(groups, rates, strict=True):
+        for group, rate in zip(course.groups, rates, strict=True):
             group["lr"] = rate * rate_factor(step, run.steps)
         for optimiser in course.optimisers:
             optimiser.step()

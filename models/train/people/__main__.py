@@ -46,7 +46,7 @@ def main() -> None:
     photos = [photos[index * len(photos) // count] for index in range(count)]
     print(f"The teacher and the encoder study {count} photos.", flush=True)
     encoder = Encoder(BUILT_IN.read_bytes())
-    folder = arguments.work / f"patches-{checksum(encoder.file).hex()[:8]}"
+    folder = arguments.work / f"patches-{encoder.fingerprint}"
     studies = [cached(folder / p.key, Patches, partial(study, p, encoder)) for p in photos]
 
     features, people = joined(studies[::HELD_OUT_EVERY])

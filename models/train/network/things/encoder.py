@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ..dino import HEAD_WIDTH, PATCH_PX, Dino
-from ..model_file import plain_bytes, read_sections, write_sections
+from ..model_file import checksum, plain_bytes, read_sections, write_sections
 
 BUILT_IN = Path(__file__).parents[3] / "encoder.model"
 TAPPED_LAYERS = (2, 5, 8, 11)
@@ -103,3 +103,7 @@ class Encoder(Dino):
                     weight = weight[:, None] * matrices.take(outputs, width * widths[1])
                 weights |= {f"{layer}.{part}.weight": weight, f"{layer}.{part}.bias": bias}
         super().__init__(weights, tuple(n for n in range(taps.bit_length()) if taps >> n & 1))
+
+    @property
+    def fingerprint(self) -> str:
+        return checksum(self.file).hex()[:8]
